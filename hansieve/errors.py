@@ -1,0 +1,23 @@
+"""The one exception that users are meant to see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class HansieveError(Exception):
+    """A fault in what the user supplied. The message says where, why and what to do."""
+
+
+def located(source: object, line: int | None, problem: str) -> HansieveError:
+    """An error in the `file:line: problem` form that editors can jump to."""
+    return HansieveError(f"{source}: {problem}" if line is None else f"{source}:{line}: {problem}")
+
+
+def unknown(kind: str, name: object, valid: Iterable[object]) -> str:
+    """Say that `name` is no `kind`, and offer the nearest valid name."""
+    names = sorted(map(str, valid))
+    if not names:
+        return f"unknown {kind} '{name}'; none is defined"
+    nearest = get_close_matches(str(name).lower(), names, n=1, cutoff=0)[0]
+    listing = f" Valid: {', '.join(names)}" if len(names) <= 15 else ""
+    return f"unknown {kind} '{name}'; did you mean '{nearest}'?{listing}"

@@ -1,0 +1,47 @@
+"""One spelling for the many ways of typing a character, so that rules and models see only that one.
+
+Folding never changes a text's length, so offsets into the folded text are offsets into the original.
+"""
+
+import re
+import unicodedata
+from functools import cache
+
+from opencc import OpenCC
+
+# Chinese punctuation is kept full-width, and variants that OpenCC leaves alone are merged.
+_PREFERRED = dict(zip(",?!:;()「」『』〝〞•‧・⋯─―著妳牠祂", "，？！：；（）“”‘’“”···…——着你它他", strict=True))
+_FULL_STOP = re.compile(r"(?<![0-9a-z.])\.(?![0-9a-z.])|(?<=[0-9a-z])\.$", re.MULTILINE)
+_STRAIGHT_QUOTES = re.compile(r'"([^"]{0,2000})"')
+
+
+@cache
+def _simplifier() -> OpenCC:
+    return OpenCC("t2s")
+
+
+class _Folds(dict[int, str]):
+    """A `str.translate` table that fills itself as characters are met."""
+
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        folded = unicodedata.normalize("NFKC", char).lower()
+        if unicodedata.category(char) == "Lo":
+            folded = _simplifier().convert(folded)
+        if len(folded) != 1:
+            folded = char
+        self[code] = _PREFERRED.get(folded, folded)
+        return self[code]
+
+
+_FOLDS = _Folds()
+
+
+def fold(text: str) -> str:
+    """Simplified script, lower-case half-width letters and digits, full-width punctuation."""
+    return text.translate(_FOLDS)
+
+
+def fold_prose(text: str) -> str:
+    """`fold`, and the ASCII marks whose meaning depends on context: full stops and straight quotes."""
+    return _STRAIGHT_QUOTES.sub(r"“\1”", _FULL_STOP.sub("。", fold(text)))

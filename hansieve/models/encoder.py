@@ -1,0 +1,83 @@
+"""A pretrained BERT encoder that gives each character one vector from each of a few layers."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+
+import torch
+import transformers
+
+from hansieve.errors import HansieveError
+
+WINDOW = 384  # characters that the encoder reads at once
+MARGIN = 48  # of which this many at a cut edge are context only
+
+# BERT's Chinese vocabulary has corner brackets but no curly quotes, dashes or ellipses.
+_RESPELT = str.maketrans("“”‘’—…", "「」『』-⋯")
+
+
+def has_bfloat16(device: str) -> bool:
+    """Whether the hardware multiplies bfloat16 natively; emulation is slower than float32."""
+    if device.startswith("cuda"):
+        return bool(torch.cuda.is_bf16_supported())
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
+class Encoder:
+    def __init__(self, source: str, layers: Sequence[int], device: str = "cpu") -> None:
+        """Load from a hub name or a folder, keeping only the layers up to the last one wanted."""
+        if device.startswith("cuda") and not torch.cuda.is_available():
+            raise HansieveError("PyTorch finds no CUDA device; use --device cpu")
+        transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        try:
+            self._ids = transformers.AutoTokenizer.from_pretrained(source).get_vocab()
+            model = transformers.AutoModel.from_pretrained(
+                source, num_hidden_layers=max(layers), add_pooling_layer=False, use_safetensors=True
+            )
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise HansieveError(
+                f"cannot load the encoder '{source}' ({str(error).splitlines()[0]}); "
+                "check the network, set HF_ENDPOINT to a mirror, or name a folder with --encoder"
+            ) from error
+        self.layers = list(layers)
+        self.checksum = _checksum(model)
+        self.width = int(model.config.hidden_size)
+        self._device = device
+        self._model = model.to(device, torch.bfloat16 if has_bfloat16(device) else torch.float32).eval()
+
+    def read(self, chars: str) -> torch.Tensor:
+        """Vectors shaped (characters, layers, width) for a text of any length."""
+        parts = [self.read_batch([chars[low:high]])[0, keep] for low, high, keep in _windows(len(chars))]
+        return torch.cat(parts)
+
+    @torch.inference_mode()
+    def read_batch(self, texts: Sequence[str]) -> torch.Tensor:
+        """Vectors shaped (texts, characters, layers, width) for short texts of one length."""
+        ids = torch.tensor([self._tokens(text) for text in texts], device=self._device)
+        states = self._model(ids, output_hidden_states=True).hidden_states
+        return torch.stack([states[layer][:, 1:-1] for layer in self.layers], dim=2).cpu()
+
+    def _tokens(self, chars: str) -> list[int]:
+        """One token a character, so that no alignment is needed afterwards."""
+        tokens, in_word = ["[CLS]"], False
+        for char in chars.translate(_RESPELT):
+            alphanumeric = char.isascii() and char.isalnum()
+            tokens.append(f"##{char}" if alphanumeric and in_word else char)
+            in_word = alphanumeric
+        return [self._ids.get(token, self._ids["[UNK]"]) for token in [*tokens, "[SEP]"]]
+
+
+def _windows(length: int) -> Iterator[tuple[int, int, slice]]:
+    """Equal overlapping windows, each with the slice of it to keep."""
+    count = max(1, -(-(length - 2 * MARGIN) // (WINDOW - 2 * MARGIN)))
+    cuts = [0, *(MARGIN + (length - 2 * MARGIN) * part // count for part in range(1, count)), length]
+    for part in range(count):
+        low, high = max(0, cuts[part] - MARGIN), min(length, cuts[part + 1] + MARGIN)
+        yield low, high, slice(cuts[part] - low, cuts[part + 1] - low)
+
+
+def _checksum(model: torch.nn.Module) -> str:
+    digest = hashlib.sha256()
+    for _, weights in sorted(model.named_parameters()):
+        digest.update(weights.detach().float().contiguous().numpy().data)
+    return digest.hexdigest()
