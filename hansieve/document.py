@@ -29,6 +29,13 @@ class Trees:
     ends: list[int] = field(default_factory=list)
     parents: list[int] = field(default_factory=list)
 
+    def extend(self, other: "Trees", words_before: int) -> None:
+        nodes_before = len(self.labels)
+        self.labels.extend(other.labels)
+        self.starts.extend([start + words_before for start in other.starts])
+        self.ends.extend([end + words_before for end in other.ends])
+        self.parents.extend([parent + nodes_before if parent >= 0 else -1 for parent in other.parents])
+
 
 @dataclass(frozen=True, slots=True)
 class Document:

@@ -1,6 +1,7 @@
 """The one exception that users are meant to see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -11,6 +12,16 @@ class HansieveError(Exception):
 def located(source: object, line: int | None, problem: str) -> HansieveError:
     """An error in the `file:line: problem` form that editors can jump to."""
     return HansieveError(f"{source}: {problem}" if line is None else f"{source}:{line}: {problem}")
+
+
+@contextmanager
+def requiring(extra: str) -> Iterator[None]:
+    """Turn a failed import inside the block into the command that installs the extra."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = f"in a clone of hansieve, run: pip install '.[{extra}]'"
+        raise HansieveError(f"this needs the `{extra}` extra ({error.name} is missing); {advice}") from error
 
 
 def unknown(kind: str, name: object, valid: Iterable[object]) -> str:

@@ -1,0 +1,5 @@
+"""Finds candidate mentions and describes them."""
+
+from hansieve.mention import attributes
+
+__all__ = ["attributes"]

@@ -1,0 +1,96 @@
+"""The embedded annotator: one pass of the character network over a document, a passage at a time."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from hansieve.annotate import tetra
+from hansieve.annotate.bio import tagged_names
+from hansieve.archive import Array
+from hansieve.document import Document, Trees
+from hansieve.models.characters import Characters
+from hansieve.models.network import PLAIN_TEXT, Network, Proposals, Reading
+from hansieve.models.vocabulary import code_points
+
+_SURE_MENTION_LOGIT = -1.0  # the ends of a mention this likely are word boundaries, whatever else is said
+_ALPHANUMERIC = np.array([chr(code).isalnum() for code in range(128)])
+
+
+class NetworkPass:
+    """Positions count characters without white space; a cut is the position before a word."""
+
+    def __init__(self, document: Document, folded: str, network: Network, propose: bool) -> None:
+        self._document, self._network, self._propose = document, network, propose
+        self._characters = characters = Characters.of(folded, document.sentences or [], document.speakers or [])
+        self._cuts = np.zeros(len(characters) + 1, dtype=bool)
+        self._cuts[characters.sentence_cuts()] = True
+        if document.words is None:
+            self._segments, self._convention = True, PLAIN_TEXT
+            self._allowed = self._cuts_in_plain_text()
+        else:
+            self._given = characters.from_text(document.words)
+            self._allowed = self._cuts.copy()
+            self._allowed[self._given] = True
+            # Some corpora give each character a line. Those are places to cut, but they are not words.
+            is_bare = document.tags is None and document.names is None and document.trees is None
+            self._segments = is_bare and len(document.words) > 0.9 * len(characters)
+            self._convention = document.genre
+            if not self._segments:
+                self._cuts = self._allowed
+        self._labels = document.tags is None or document.trees is None
+        self._tags: list[str] = []
+        self._name_tags: list[str] = []
+        self._trees = Trees()
+
+    def _cuts_in_plain_text(self) -> Array:
+        """A run of Latin letters and digits is cut at its spaces, and nowhere else."""
+        latin = _ALPHANUMERIC.take(code_points(self._characters.chars), mode="clip")
+        inside_latin, spaced = latin[:-1] & latin[1:], np.diff(self._characters.offsets) > 1
+        self._cuts[1:-1] |= inside_latin & spaced
+        allowed = self._cuts.copy()
+        allowed[1:-1] |= ~inside_latin
+        return allowed
+
+    def run(self) -> tuple[Document, Proposals | None]:
+        found: list[tuple[int, int, Proposals]] = []
+        for start, new, end in self._characters.passages():
+            reading = self._network.read(self._characters[start:end])
+            wanted = np.concatenate([[False], reading.edges[:, 0] > 0])
+            if self._propose:
+                proposals = reading.propose(self._convention, self._allowed[start : end + 1])
+                wanted[proposals.spans[proposals.logits[:, 0] > _SURE_MENTION_LOGIT]] = True
+                found.append((start, new, proposals))
+            if self._segments:
+                self._cuts[new:end] |= wanted[new - start : -1] & self._allowed[new:end]
+            if self._labels:
+                self._label(reading, self._words(new, end) - start)
+        words = self._words(0, len(self._characters))
+        return self._annotated(words), Proposals.joined(found).over_words(words) if self._propose else None
+
+    def _words(self, start: int, end: int) -> Array:
+        if not self._segments:
+            return self._given[slice(*np.searchsorted(self._given[:, 1], [start, end], "right") * [start > 0, 1])]
+        cuts = start + np.flatnonzero(self._cuts[start : end + 1])
+        return np.stack([cuts[:-1], cuts[1:]], axis=1)
+
+    def _label(self, reading: Reading, words: Array) -> None:
+        logits, labels = reading.label_words(words), self._network.labels
+        sentences = reading.passage.sentences[words[:, 1] - 1]
+        cuts = np.flatnonzero(np.diff(sentences, prepend=-1, append=-1))
+        sides = [tetra.SideChoices.of(logits[task], labels[task]) for task in ("words", "gaps")]
+        self._trees.extend(tetra.best_trees(sides[0], sides[1], cuts), len(self._tags))
+        self._tags += [labels["tags"][best] for best in logits["tags"].argmax(1).tolist()]
+        self._name_tags += [labels["names"][best] for best in logits["names"].argmax(1).tolist()]
+
+    def _annotated(self, words: Array) -> Document:
+        document = self._document
+        if self._segments:
+            document = replace(document, words=[(s, e) for s, e in self._characters.to_text(words).tolist()])
+        if not self._labels:
+            return document
+        return replace(
+            document,
+            tags=self._tags if document.tags is None else document.tags,
+            names=tagged_names(self._name_tags) if document.names is None else document.names,
+            trees=self._trees if document.trees is None else document.trees,
+        )

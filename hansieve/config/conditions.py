@@ -1,0 +1,120 @@
+"""Compiles the `conditions` of a config."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from math import inf, isfinite
+from typing import Any
+
+import msgspec
+
+from hansieve.config import schema
+from hansieve.config.loading import LoadedConfig
+from hansieve.config.reading import KeyPath
+from hansieve.lexicon.folding import fold
+from hansieve.lexicon.lists import word_lists
+from hansieve.mention.extraction import SOURCES
+from hansieve.mention.relations import RELATIONS
+from hansieve.mention.table import ATTRIBUTES
+from hansieve.sieves import conditions, rules
+from hansieve.sieves.conditions import MentionCondition, PairCondition
+from hansieve.sieves.scores import PAIR_SCORES
+
+_COMPARISONS: dict[str, type[conditions.Comparison]] = {
+    "same": conditions.Same,
+    "shares": conditions.Shares,
+    "agree": conditions.Agree,
+    "differ": conditions.Differ,
+    "subset": conditions.Subset,
+}
+# Each kind of condition is known by its leading key, and may have these others.
+FORMS: dict[str, tuple[str, ...]] = {
+    "attr": ("in", "in_list", "matches", "above", "below"),
+    "score": ("above", "below"),
+    **dict.fromkeys(_COMPARISONS, ("with", "over")),
+    "relation": (),
+    "within": (),
+}
+MENTION_SCORES = [name for name, each in ATTRIBUTES.items() if each.kind == "number" and each.needs]
+_UNFOLDED = re.compile(r"[^\x00-\x7f]+")
+
+
+class ConditionCompiler:
+    def __init__(self, loaded: LoadedConfig, thresholds: dict[str, float]) -> None:
+        self._origins = loaded.origins
+        self._lists = word_lists(loaded.config.lists)
+        self._thresholds = thresholds
+
+    def compile(self, name: str, spec: schema.Condition) -> MentionCondition | PairCondition:
+        where: KeyPath = ("conditions", name)
+        given = msgspec.to_builtins(spec)
+        leading = [key for key in given if key in FORMS]
+        if len(leading) != 1:
+            raise self._origins.error(where, f"a condition has exactly one of: {', '.join(FORMS)}")
+        form = leading[0]
+        for key in given.keys() - {form, *FORMS[form]}:
+            raise self._origins.error((*where, key), f"`{key}` does not go with `{form}`")
+        value, check = given[form], self._origins.check_name
+        if form == "within":
+            return conditions.Within(value)
+        if form == "relation":
+            check((*where, form), "relation", value, RELATIONS)
+            return conditions.Related(value)
+        if form == "score":
+            check((*where, form), "score", value, [*PAIR_SCORES, *MENTION_SCORES])
+            if len(given) == 1:
+                raise self._origins.error(where, "a score needs `above` or `below`")
+            if value in PAIR_SCORES:
+                return conditions.Scored(value, *self._bounds(spec, where))
+        check((*where, form), "attribute", value, ATTRIBUTES)
+        if form in _COMPARISONS:
+            check((*where, "with"), "attribute", spec.counterpart or value, ATTRIBUTES)
+            return _COMPARISONS[form](value, spec.counterpart or value, spec.over == "entity")
+        if len(given.keys() - {form, "above", "below"}) + bool(given.keys() & {"above", "below"}) > 1:
+            raise self._origins.error(where, "a condition makes one test; give the second a name of its own")
+        return MentionCondition(value, self._predicate(value, spec, where))
+
+    def _predicate(self, attribute: str, spec: schema.Condition, where: KeyPath) -> Callable[[Any], object]:
+        kind = ATTRIBUTES[attribute].kind
+        if spec.above is not None or spec.below is not None:
+            if kind != "number":
+                raise self._origins.error(where, f"`{attribute}` is not a number; test it with `in` or `matches`")
+            above, below = self._bounds(spec, where)
+            return lambda value: value is not None and above < value < below
+        if spec.among is None and spec.in_list is None and spec.matches is None:
+            return bool
+        if kind in ("number", "flag") or (kind == "set" and spec.matches is not None):
+            advice = {"number": "use `above` or `below`", "flag": "name it alone", "set": "use `in`"}[kind]
+            raise self._origins.error(where, f"`{attribute}` is a {kind}; {advice}")
+        if spec.matches is not None:
+            try:
+                search = re.compile(_UNFOLDED.sub(lambda run: re.escape(fold(run[0])), spec.matches), re.I).search
+            except (re.error, RecursionError, OverflowError) as error:
+                raise self._origins.error((*where, "matches"), f"not a regular expression: {error}") from None
+            return lambda value: value is not None and search(value)
+        values = self._values(attribute, spec, where)
+        return values.intersection if kind == "set" else values.__contains__
+
+    def _values(self, attribute: str, spec: schema.Condition, where: KeyPath) -> frozenset[str]:
+        if spec.in_list is not None:
+            self._origins.check_name((*where, "in_list"), "word list", spec.in_list, self._lists)
+            return self._lists[spec.in_list]
+        values = [fold(value) for value in spec.among or []]
+        if possible := {value.lower(): value for value in ATTRIBUTES[attribute].values}:
+            for number, value in enumerate(values):
+                self._origins.check_name((*where, "in", number), attribute, possible.get(value, value), possible.values())
+        # Words are folded to lower case, while tags and types are upper case.
+        return frozenset([*values, *map(str.upper, values)])
+
+    def _bounds(self, spec: schema.Condition, where: KeyPath) -> tuple[float, float]:
+        return self._bound(spec.above, (*where, "above"), -inf), self._bound(spec.below, (*where, "below"), inf)
+
+    def _bound(self, text: str | None, where: KeyPath, default: float) -> float:
+        if text is None:
+            return default
+        try:
+            if isfinite(number := float(text)):
+                return number
+        except ValueError:
+            pass
+        self._origins.check_name(where, "threshold", text, self._thresholds)
+        return self._thresholds[text]

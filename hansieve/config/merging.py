@@ -1,0 +1,72 @@
+"""Lays one config file over what it extends."""
+
+from typing import Any
+
+from hansieve.config.origins import Origins
+from hansieve.config.reading import KeyPath
+from hansieve.errors import unknown
+
+
+def overlay(base: dict[str, Any], own: dict[str, Any], origins: Origins) -> dict[str, Any]:
+    """Mappings merge key by key and null drops a key; a list or a condition is replaced whole."""
+    _check_removals(own, base, (), origins)
+    for name in own.get("conditions") or {}:
+        base.get("conditions", {}).pop(name, None)
+    _forget_tuning(base, own)
+    merged = _merged(base, {key: value for key, value in own.items() if value is not None})
+    _place_sieves(merged, own, origins)
+    return merged
+
+
+def _check_removals(own: dict[str, Any], inherited: dict[str, Any], where: KeyPath, origins: Origins) -> None:
+    """`name: null` drops something inherited, so a misspelt name must not pass for done."""
+    for key, value in own.items():
+        if value is None and where:
+            origins.check_name((*where, key), "name to drop", key, inherited)
+        elif isinstance(value, dict):
+            below = inherited.get(key)
+            _check_removals(value, below if isinstance(below, dict) else {}, (*where, key), origins)
+
+
+def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in own.items():
+        if value is None:
+            merged.pop(key, None)
+        elif isinstance(value, dict):
+            merged[key] = _merged(merged[key] if isinstance(merged.get(key), dict) else {}, value)
+        else:
+            merged[key] = value
+    return merged
+
+
+def _forget_tuning(base: dict[str, Any], own: dict[str, Any]) -> None:
+    """What a file sets or changes holds in every genre, whatever was tuned before it."""
+    changed = {*(own.get("switches") or {}), *(own.get("thresholds") or {})}
+    changed.update(f"{part}.{name}" for part in ("prune", "vetoes") for name in own.get(part) or {})
+    for name, sieve in (own.get("sieves") or {}).items():
+        rules = base["sieves"][name].get("rules") if sieve is None else sieve.get("rules")
+        changed.update(f"{name}.{rule}" for rule in rules or {})
+    for settings in (base, *base.get("genres", {}).values()):
+        for part in ("thresholds", "switches"):
+            settings[part] = {name: value for name, value in settings.get(part, {}).items() if name not in changed}
+
+
+def _place_sieves(data: dict[str, Any], own: dict[str, Any], origins: Origins) -> None:
+    """Bring the pipeline in line with the sieves that this file drops, adds or moves."""
+    pipeline = data["pipeline"] = list(data.get("pipeline", []))
+    for name, sieve in (own.get("sieves") or {}).items():
+        if sieve is None:
+            if name in pipeline and "pipeline" not in own:
+                pipeline.remove(name)
+            continue
+        for side, offset in (("before", 0), ("after", 1)):
+            if neighbour := sieve.get(side):
+                pipeline[:] = [other for other in pipeline if other != name]
+                origins.check_name(("sieves", name, side), "sieve of the pipeline", neighbour, pipeline)
+                pipeline.insert(pipeline.index(neighbour) + offset, name)
+        is_new = not any(name in (earlier.data.get("sieves") or {}) for _, earlier in origins.files[:-1])
+        if is_new and name not in pipeline and "pipeline" not in own:
+            advice = "give it `before:` or `after:` a sieve, or list it in `pipeline`"
+            known = unknown("sieve", name, pipeline)
+            raise origins.error(("sieves", name), f"{known} If it is new, {advice}")

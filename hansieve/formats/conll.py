@@ -1,0 +1,191 @@
+"""CoNLL-2012: a word a line between `#begin document` and `#end document`, chains in the last column."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import accumulate, chain, groupby, pairwise
+
+from hansieve.document import Chains, Document, Result, Span
+from hansieve.errors import located
+from hansieve.formats import brackets
+from hansieve.formats.record import Record
+
+WORD, TAG, TREE, SPEAKER, NAME = 3, 4, 5, 9, 10
+MAX_LINES = 5_000_000
+BEGIN = re.compile(r"\s*#\s*begin\s+document\s*(.*?)\s*$", re.IGNORECASE)
+_END = re.compile(r"\s*#\s*end\s+document", re.IGNORECASE)
+_GENRE = re.compile(r"\(?([a-z]+)/", re.IGNORECASE)
+_CHAIN_LOOKALIKE = re.compile(r"\(\d|\d\)")
+_ABSENT = frozenset({"-", "_", "*", "na", "NA", ""})
+
+
+def read(lines: Iterable[str], source: str) -> Iterator["ConllRecord"]:
+    """Split a file into documents. Comments and blank lines around a document stay with it."""
+    record: ConllRecord | None = None
+    before: list[str] = []
+    numbered = enumerate(lines, 1)
+    for number, line in numbered:
+        if header := BEGIN.match(line):
+            if record:
+                yield record
+            body, end = _body(numbered, source, number)
+            record = ConllRecord(source, number, header[1], "".join([*before, line]), body, end)
+            before = []
+        elif line.strip() and (not line.lstrip().startswith("#") or _END.match(line)):
+            raise located(source, number, "this line is outside any document; put '#begin document' above it")
+        elif record:
+            record.closing += line
+        else:
+            before.append(line)
+    if record:
+        yield record
+
+
+def _body(numbered: Iterator[tuple[int, str]], source: str, begin: int) -> tuple[list[str], str]:
+    body: list[str] = []
+    number = begin
+    for number, line in numbered:
+        if "#" in line:
+            if _END.match(line):
+                return body, line if line.endswith(("\n", "\r")) else line + "\n"
+            if BEGIN.match(line):
+                break
+        body.append(line)
+        if number - begin > MAX_LINES:
+            raise located(source, begin, f"the document has over {MAX_LINES:,} lines; split it into parts")
+    raise located(source, number, f"missing '#end document' for the document begun on line {begin}")
+
+
+class ConllRecord(Record):
+    def __init__(self, source: str, line: int, name: str, opening: str, body: list[str], closing: str):
+        super().__init__(source, line)
+        self.name = name
+        self.opening = opening
+        self.body = body
+        self.closing = closing
+
+    @cached_property
+    def _sentence_rows(self) -> list[list[int]]:
+        """For each sentence, the indices in `body` of its words."""
+        openers = [line.lstrip()[:1] for line in self.body]
+        rows = [row if opener else -1 for row, opener in enumerate(openers) if opener != "#"]
+        return [list(run) for is_word, run in groupby(rows, (-1).__ne__) if is_word]
+
+    @cached_property
+    def _tables(self) -> list[tuple[list[str], int]]:
+        """For each sentence, all its cells in one list and their number a row: a column is then a slice."""
+        tables = []
+        for rows in self._sentence_rows:
+            # A mark between the rows shows whether they are all of one width.
+            cells = " \0 ".join([self.body[row] for row in rows]).split()
+            cells.append("\0")
+            width = len(cells) // len(rows)
+            if cells[width - 1 :: width] != ["\0"] * len(rows):
+                widths = [len(self.body[row].split()) for row in rows]
+                usual = Counter(widths).most_common(1)[0][0]
+                row, odd = next(pair for pair in zip(rows, widths, strict=True) if pair[1] != usual)
+                problem = f"ragged columns: {odd} here, {usual} in the rest of the sentence"
+                raise self.error(f"{problem}; write - in an empty column", row + 1)
+            tables.append((cells, width))
+        return tables
+
+    def _sentence_columns(self, index: int) -> list[list[str]] | None:
+        """A column by sentence, unless the file is too narrow to have it before the last."""
+        if any(width < index + 3 for _, width in self._tables):
+            return None
+        return [cells[index::width] for cells, width in self._tables]
+
+    def _layer(self, index: int) -> list[str] | None:
+        column = list(chain.from_iterable(self._sentence_columns(index) or []))
+        return None if _ABSENT.issuperset(column) else column
+
+    @contextmanager
+    def _locating(self) -> Iterator[None]:
+        try:
+            yield
+        except brackets.BracketError as error:
+            rows = list(chain.from_iterable(self._sentence_rows))
+            raise self.error(str(error), rows[error.word] + 1) from None
+
+    @property
+    def genre(self) -> str:
+        """OntoNotes names its documents `genre/source/…`."""
+        match = _GENRE.match(self.name)
+        return match[1].lower() if match else ""
+
+    @property
+    def words(self) -> list[str | None]:
+        """The word column; None for each word of a file that has only names and chains."""
+        return list(chain.from_iterable(self._sentence_columns(WORD) or [[None] * self._length]))
+
+    @property
+    def _length(self) -> int:
+        return sum(map(len, self._sentence_rows))
+
+    @cached_property
+    def word_chains(self) -> Chains:
+        cells = chain.from_iterable(cells[width - 2 :: width] for cells, width in self._tables)
+        with self._locating():
+            return brackets.read_chains(list(cells))
+
+    @cached_property
+    def chains(self) -> Chains:
+        words = self.document.words or []
+        return [[(words[start][0], words[end - 1][1]) for start, end in spans] for spans in self.word_chains]
+
+    @cached_property
+    def document(self) -> Document:
+        words = self._sentence_columns(WORD)
+        if words is None:
+            narrow = min(zip(self._tables, self._sentence_rows, strict=True), key=lambda pair: pair[0][1])
+            problem = "too few columns: the word goes in the fourth, and coreference (or -) in the last"
+            raise self.error(problem, narrow[1][0] + 1)
+        tags, tree_bits, name_bits = self._layer(TAG), self._layer(TREE), self._layer(NAME)
+        sentences = list(pairwise(accumulate(map(len, words), initial=0)))
+        speakers = self._sentence_columns(SPEAKER)
+        with self._locating():
+            return Document.from_words(
+                words,
+                name=self.name,
+                genre=self.genre,
+                speakers=speakers and ["" if column[0] in _ABSENT else column[0] for column in speakers],
+                tags=tags and list(map(str.upper, tags)),
+                trees=brackets.read_trees(tree_bits, sentences) if tree_bits else None,
+                names=brackets.read_names(name_bits) if name_bits else None,
+            )
+
+    def with_chains(self, chains: Chains) -> str:
+        """The record's own lines with only the last column changed."""
+        cells = brackets.write_chains(word_spans(chains, self.document.words or []), self._length)
+        old_cells = chain.from_iterable(cells[width - 2 :: width] for cells, width in self._tables)
+        body = self.body.copy()
+        rows = list(chain.from_iterable(self._sentence_rows))
+        for row, old, new in zip(rows, old_cells, cells, strict=True):
+            if old != new:
+                before, _, after = body[row].rpartition(old)
+                body[row] = before + new + after
+        # The reference scorer looks for chains in everything after the last tab.
+        if _CHAIN_LOOKALIKE.search(self.document.text):
+            for row, word, cell in zip(rows, self.words, cells, strict=True):
+                before, _, after = body[row].rpartition(cell)
+                if _CHAIN_LOOKALIKE.search(word or "") and not before.endswith("\t"):
+                    body[row] = f"{before}\t{cell}{after}"
+        return "".join([self.opening, *body, self.closing])
+
+
+def word_spans(chains: Chains, words: Sequence[Span]) -> Chains:
+    """Code-point spans as the spans of the words that they touch."""
+    starts = [start for start, _ in words]
+    return [
+        [(bisect_right(starts, start) - 1, bisect_left(starts, end)) for start, end in spans]
+        for spans in chains
+    ]
+
+
+def write(record: Record, result: Result) -> str:
+    if isinstance(record, ConllRecord) and record.document is result.document:
+        return record.with_chains(result.clusters)
+    raise NotImplementedError

@@ -1,0 +1,40 @@
+"""The document's kind, and the voice in which a mention is uttered."""
+
+from hansieve.mention.table import Column, Mentions, attribute
+
+
+@attribute()
+def genre(mentions: Mentions) -> Column:
+    """The document's genre, such as the `nw` of a CoNLL document named `nw/…`."""
+    return [mentions.syntax.document.genre or None] * len(mentions)
+
+
+@attribute(values=("text", "words", "trees"))
+def given(mentions: Mentions) -> Column:
+    """What the input gave: plain text, words, or words with trees."""
+    annotated = mentions.syntax.annotated
+    return ["text" if annotated.is_plain_text else "trees" if annotated.has_own_trees else "words"] * len(mentions)
+
+
+@attribute()
+def speaker(mentions: Mentions) -> Column:
+    """Who utters the mention: the quotation's speaker, the sentence's, or the narrator."""
+    return [voice.speaker for voice in mentions.of_words(mentions.speech.voices)]
+
+
+@attribute()
+def addressee(mentions: Mentions) -> Column:
+    """To whom the mention is uttered."""
+    return [voice.addressee for voice in mentions.of_words(mentions.speech.voices)]
+
+
+@attribute("flag")
+def quoted(mentions: Mentions) -> Column:
+    """Whether the mention is inside quoted speech."""
+    return [voice.is_quoted for voice in mentions.of_words(mentions.speech.voices)]
+
+
+@attribute("number")
+def speakers(mentions: Mentions) -> Column:
+    """How many speakers the document names."""
+    return [len(set(mentions.syntax.document.speakers or []) - {""})] * len(mentions)

@@ -1,0 +1,89 @@
+"""Syntactic relations between mentions. Each yields pairs of rows: an anaphor, then its antecedent."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from hansieve.document import Span
+from hansieve.mention.table import Mentions
+
+Pairs = Iterator[tuple[int, int]]
+_DEEPEST_NESTING = 16  # enclosing mentions that are compared with one mention
+
+
+def _rows(mentions: Mentions, pairs: Iterable[tuple[Span | None, Span | None]]) -> Pairs:
+    row_at = mentions.row_at
+    for anaphor, antecedent in pairs:
+        if anaphor in row_at and antecedent in row_at and anaphor != antecedent:
+            yield row_at[anaphor], row_at[antecedent]
+
+
+def nested(mentions: Mentions) -> Pairs:
+    """The anaphor lies inside the antecedent."""
+    enclosing: list[tuple[int, int]] = []
+    for row, (start, end) in enumerate(mentions.spans):
+        while enclosing and enclosing[-1][1] <= start:
+            enclosing.pop()
+        for outer, outer_end in enclosing[-_DEEPEST_NESTING:]:
+            if end <= outer_end:
+                yield row, outer
+        enclosing.append((row, end))
+
+
+def overlapping(mentions: Mentions) -> Pairs:
+    """The anaphor starts inside the antecedent and ends after it."""
+    spans = mentions.spans
+    for row, (_, end) in enumerate(spans):
+        for later in range(row + 1, min(len(spans), row + _DEEPEST_NESTING)):
+            if spans[later][0] >= end:
+                break
+            if spans[later][1] > end:
+                yield later, row
+
+
+def conjunct(mentions: Mentions) -> Pairs:
+    """The antecedent is a list, and the anaphor one of its parts."""
+    return _rows(mentions, [(part, whole) for whole, parts in mentions.syntax.conjuncts.items() for part in parts])
+
+
+def apposition(mentions: Mentions) -> Pairs:
+    """The antecedent is a title and then a name, and the anaphor is that title."""
+    names, heads = mentions.syntax.name_ending_at, mentions["head_position"]
+    titled = [(mentions.spans[row], names[heads[row]]) for row, title in enumerate(mentions["title"]) if title]
+    return _rows(mentions, [((whole[0], name.start), whole) for whole, name in titled])
+
+
+def copula(mentions: Mentions) -> Pairs:
+    """The antecedent 是 the anaphor."""
+    syntax = mentions.syntax
+    verbs = [(verb, syntax.node_over(verb)) for verb in syntax.tagged("VC")]
+    return _rows(
+        mentions, [((verb + 1, syntax.trees.ends[node]), syntax.subject_before(verb)) for verb, node in verbs if node >= 0]
+    )
+
+
+def _pronouns(mentions: Mentions) -> list[tuple[Span, int]]:
+    rows = zip(mentions.spans, mentions["head_position"], mentions["kind"], strict=True)
+    return [(span, head) for span, head, kind in rows if kind == "pronoun"]
+
+
+def subject(mentions: Mentions) -> Pairs:
+    """The anaphor is a pronoun, and the antecedent the nearest subject above it."""
+    subject_before = mentions.syntax.subject_before
+    return _rows(mentions, [(span, subject_before(head, inherited=True)) for span, head in _pronouns(mentions)])
+
+
+def spoken_by(mentions: Mentions) -> Pairs:
+    """The anaphor is a pronoun in a quotation that the antecedent utters."""
+    voices = mentions.speech.voices
+    return _rows(mentions, [(span, voices[head].speaker_span) for span, head in _pronouns(mentions)])
+
+
+def spoken_to(mentions: Mentions) -> Pairs:
+    """The anaphor is a pronoun in a quotation that is addressed to the antecedent."""
+    voices = mentions.speech.voices
+    return _rows(mentions, [(span, voices[head].addressee_span) for span, head in _pronouns(mentions)])
+
+
+RELATIONS: dict[str, Callable[[Mentions], Pairs]] = {
+    relation.__name__: relation
+    for relation in (nested, overlapping, conjunct, apposition, copula, subject, spoken_by, spoken_to)
+}

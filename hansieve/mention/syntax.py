@@ -1,0 +1,125 @@
+"""An annotated document, indexed for the questions that mentions ask of it. Spans count words."""
+
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+from hansieve.annotate import Annotated
+from hansieve.document import Name, Span, Trees
+from hansieve.lexicon.lists import WordLists
+from hansieve.models.store import Models
+
+NOMINAL_LABELS = frozenset({"NP", "QP", "DP"})
+_CLAUSE_BREAKS = frozenset("，；：。！？")
+
+
+class Syntax:
+    def __init__(self, annotated: Annotated, lists: WordLists, models: Models) -> None:
+        self.annotated = annotated
+        self.lists = lists
+        self.models = models
+        self.document = document = annotated.document
+        self.words = annotated.words
+        self.tags = document.tags or []
+        self.trees = document.trees or Trees()
+
+    @cached_property
+    def text(self) -> str:
+        """The folded words with nothing between them."""
+        return "".join(self.words)
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Where each word starts in `text`, and then its length."""
+        return list(accumulate(map(len, self.words), initial=0))
+
+    @cached_property
+    def sentence_cuts(self) -> list[int]:
+        """Each sentence's first word, and then the number of words."""
+        words = self.document.words or []
+        return [*(bisect_left(words, (start, 0)) for start, _ in self.document.sentences or []), len(words)]
+
+    @cached_property
+    def sentence_of(self) -> list[int]:
+        numbers: list[int] = []
+        for number, (start, end) in enumerate(pairwise(self.sentence_cuts)):
+            numbers += [number] * (end - start)
+        return numbers
+
+    def sentence_around(self, word: int) -> Span:
+        number = self.sentence_of[word]
+        return self.sentence_cuts[number], self.sentence_cuts[number + 1]
+
+    @cached_property
+    def clause_cuts(self) -> list[int]:
+        """Clauses are the stretches between commas."""
+        breaks = [number for number, word in enumerate(self.words, 1) if word in _CLAUSE_BREAKS]
+        return sorted({*breaks, *self.sentence_cuts})
+
+    @cached_property
+    def nominal_nodes(self) -> list[int]:
+        return [node for node, label in enumerate(self.trees.labels) if label in NOMINAL_LABELS]
+
+    @cached_property
+    def node_at(self) -> dict[Span, int]:
+        """The highest nominal phrase over each span that has one."""
+        starts, ends = self.trees.starts, self.trees.ends
+        return {(starts[node], ends[node]): node for node in reversed(self.nominal_nodes)}
+
+    @cached_property
+    def name_ending_at(self) -> dict[int, Name]:
+        """Names by their last word."""
+        return {name.end - 1: name for name in self.document.names or []}
+
+    def span_of(self, node: int) -> Span:
+        return self.trees.starts[node], self.trees.ends[node]
+
+    def label_of(self, node: int) -> str:
+        return self.trees.labels[node] if node >= 0 else ""
+
+    def node_over(self, word: int) -> int:
+        """The smallest phrase that holds the word, or -1."""
+        node = bisect_right(self.trees.starts, word) - 1
+        while node >= 0 and self.trees.ends[node] <= word:
+            node = self.trees.parents[node]
+        return node
+
+    def tagged(self, *tags: str) -> list[int]:
+        return [word for word, tag in enumerate(self.tags) if tag in tags]
+
+    @cached_property
+    def _subjects(self) -> dict[int, int]:
+        """For each clause node, its last noun phrase that is not a time."""
+        labels, parents, ends = self.trees.labels, self.trees.parents, self.trees.ends
+        return {
+            parents[node]: node
+            for node in self.nominal_nodes
+            if parents[node] >= 0 and labels[parents[node]] == "IP" and self.tags[ends[node] - 1] != "NT"
+        }
+
+    def subject_before(self, word: int, *, inherited: bool = False) -> Span | None:
+        """The subject of the word's clause; with `inherited`, of the nearest clause above that has one."""
+        node = self.node_over(word)
+        while node >= 0:
+            subject = self._subjects.get(node)
+            if subject is not None and self.trees.ends[subject] <= word:
+                return self.span_of(subject)
+            if self.trees.labels[node] == "IP" and not inherited:
+                break
+            node = self.trees.parents[node]
+        return None
+
+    @cached_property
+    def conjuncts(self) -> dict[Span, list[Span]]:
+        """The parts of each coordinated noun phrase."""
+        joints: dict[int, list[int]] = {}
+        for word in self.tagged("CC", "PU"):
+            if (self.tags[word] == "CC" or self.words[word] == "、") and self.label_of(node := self.node_over(word)) == "NP":
+                joints.setdefault(node, []).append(word)
+        conjuncts = {}
+        for node, words in joints.items():
+            start, end = self.span_of(node)
+            parts = [(left + 1, right) for left, right in pairwise([start - 1, *words, end]) if right > left + 1]
+            if len(parts) > 1:
+                conjuncts[start, end] = parts
+        return conjuncts

@@ -1,0 +1,86 @@
+"""A document's mentions as a table: one row a mention, and one lazily computed column an attribute."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+from hansieve.document import Span
+from hansieve.mention.speech import Speech
+from hansieve.mention.syntax import Syntax
+
+Column = list[Any]
+Kind = Literal["text", "flag", "number", "set"]
+Compute = TypeVar("Compute", bound=Callable[["Mentions"], Column])
+
+
+@dataclass(frozen=True)
+class Attribute:
+    compute: Callable[["Mentions"], Column]
+    kind: Kind
+    values: tuple[str, ...]  # all that it can be, if they are few
+    needs: str  # "network", "counts" or nothing
+    is_relative: bool  # whether it changes when other mentions are pruned
+
+    @property
+    def description(self) -> str:
+        return " ".join((self.compute.__doc__ or "").split())
+
+
+ATTRIBUTES: dict[str, Attribute] = {}
+
+
+def attribute(
+    kind: Kind = "text", values: Sequence[str] = (), needs: str = "", relative: bool = False
+) -> Callable[[Compute], Compute]:
+    """Register a function from a table to one of its columns. None, in a column, is unknown."""
+
+    def register(compute: Compute) -> Compute:
+        ATTRIBUTES[compute.__name__] = Attribute(compute, kind, tuple(values), needs, relative)
+        return compute
+
+    return register
+
+
+class Mentions:
+    """Rows are in text order, with the longer of two mentions that start together first."""
+
+    def __init__(self, syntax: Syntax, spans: Iterable[Span], speech: Speech | None = None) -> None:
+        self.syntax = syntax
+        self.speech = speech or Speech(syntax)
+        self.spans = sorted(spans, key=lambda span: (span[0] << 32) - span[1])
+        self._columns: dict[str, Column] = {}
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def __getitem__(self, name: str) -> Column:
+        column = self._columns.get(name)
+        if column is None:
+            column = self._columns[name] = ATTRIBUTES[name].compute(self) if self.spans else []
+        return column
+
+    @cached_property
+    def row_at(self) -> dict[Span, int]:
+        return dict(zip(self.spans, range(len(self)), strict=True))
+
+    @cached_property
+    def text_spans(self) -> list[Span]:
+        """The mentions as code-point spans of the document's text."""
+        words = self.syntax.document.words or []
+        return [(words[start][0], words[end - 1][1]) for start, end in self.spans]
+
+    def select(self, rows: Sequence[int]) -> "Mentions":
+        """Keep these rows, which must be in order, and the columns that still hold."""
+        selected = Mentions(self.syntax, (), self.speech)
+        selected.spans = [self.spans[row] for row in rows]
+        selected._columns = {
+            name: [column[row] for row in rows]
+            for name, column in self._columns.items()
+            if not ATTRIBUTES[name].is_relative
+        }
+        return selected
+
+    def of_words(self, values: Sequence[Any], positions: str = "head_position") -> Column:
+        """For each mention, the value of one of its words."""
+        return [values[position] for position in self[positions]]

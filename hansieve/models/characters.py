@@ -1,0 +1,62 @@
+"""A document as the networks read it: folded characters without white space, cut into passages."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hansieve.archive import Array
+from hansieve.models.vocabulary import code_points
+
+PASSAGE = 3000  # characters read at once, which bounds memory
+CONTEXT = 700  # of which this many are the end of the passage before, for links to reach back into
+_SPACES = code_points("".join(char for char in map(chr, range(0x3001)) if char.isspace()))
+_INVISIBLE = code_points("\u00ad\u200b\u200c\u200d\u2060\ufe0f\ufeff")
+_SKIPPED = np.zeros(0x10000, dtype=bool)
+_SKIPPED[np.concatenate([_SPACES, _INVISIBLE])] = True
+
+
+@dataclass(frozen=True)
+class Characters:
+    chars: str
+    offsets: Array  # where each character is in the document's text
+    sentences: Array  # each character's sentence
+    speakers: Array  # each character's speaker, 0 if unknown
+
+    @classmethod
+    def of(cls, folded: str, sentences: Sequence[tuple[int, int]], speakers: Sequence[str]) -> "Characters":
+        codes = code_points(folded)
+        offsets = np.flatnonzero(~_SKIPPED.take(codes, mode="clip"))
+        starts = np.array([start for start, _ in sentences], dtype=np.int64)
+        sentence_of = np.maximum(np.searchsorted(starts, offsets, side="right") - 1, 0)
+        numbers = {"": 0}
+        speaker_numbers = [numbers.setdefault(speaker, len(numbers)) for speaker in speakers]
+        chars = codes[offsets].tobytes().decode("utf-32-le", "surrogatepass")
+        return cls(chars, offsets, sentence_of, np.array(speaker_numbers, dtype=np.int64)[sentence_of])
+
+    def __len__(self) -> int:
+        return len(self.chars)
+
+    def __getitem__(self, part: slice) -> "Characters":
+        return Characters(self.chars[part], self.offsets[part], self.sentences[part], self.speakers[part])
+
+    def from_text(self, spans: Sequence[tuple[int, int]] | Array) -> Array:
+        """Spans of the text as spans of these characters."""
+        return np.searchsorted(self.offsets, np.asarray(spans, dtype=np.int64).reshape(-1, 2))
+
+    def to_text(self, spans: Array) -> Array:
+        return np.stack([self.offsets[spans[:, 0]], self.offsets[spans[:, 1] - 1] + 1], axis=1)
+
+    def sentence_cuts(self) -> Array:
+        """Where each sentence starts, and then the length."""
+        return np.flatnonzero(np.diff(self.sentences, prepend=-1, append=-1))
+
+    def passages(self) -> Iterator[tuple[int, int, int]]:
+        """Each passage's start, the start of its new part, and its end; all fall between sentences."""
+        cuts = self.sentence_cuts()
+        new = 0
+        while new < len(cuts) - 1:
+            start = np.searchsorted(cuts, cuts[new] - CONTEXT)
+            end = max(new + 1, int(np.searchsorted(cuts, cuts[start] + PASSAGE, side="right")) - 1)
+            yield int(cuts[start]), int(cuts[new]), int(cuts[end])
+            new = end

@@ -1,0 +1,22 @@
+"""Runs exported graphs with ONNX Runtime."""
+
+from collections.abc import Mapping
+
+from hansieve.archive import Array
+
+
+class Graph:
+    def __init__(self, serialised: Array) -> None:
+        import onnxruntime  # slow to import, and the written sieves never need it
+
+        options = onnxruntime.SessionOptions()
+        # One thread: the matrices are small, and documents are the better unit to share among cores.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # it is planned anew for every shape, and no two are alike
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(serialised.tobytes(), options, ["CPUExecutionProvider"])
+        self._inputs = [node.name for node in self._session.get_inputs()]
+
+    def __call__(self, inputs: Mapping[str, Array]) -> list[Array]:
+        outputs: list[Array] = self._session.run(None, {name: inputs[name] for name in self._inputs})
+        return outputs

@@ -1,0 +1,57 @@
+"""A light name tagger for text that has words and tags: a linear model over hashed features."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from zlib import crc32
+
+import numpy as np
+
+from hansieve.archive import Archive, Array
+
+BUCKETS = 1 << 17
+_WORD, _FIRST, _LAST, _LAST_TWO, _SHAPE, _TAG = range(6)
+# Each feature joins one or more (property, offset from the word).
+_TEMPLATES = [
+    *([(_WORD, offset)] for offset in (-2, -1, 0, 1, 2)),
+    *([(_LAST, offset), (_TAG, 0)] for offset in (-1, 0, 1, 2)),
+    [(_LAST_TWO, 0)],
+    [(_FIRST, 0), (_TAG, 0)],
+    [(_FIRST, 0), (_SHAPE, 0)],
+    [(_SHAPE, 0), (_TAG, 0)],
+    [(_TAG, -1), (_TAG, 0), (_TAG, 1)],
+    [(_TAG, -2), (_TAG, -1), (_TAG, 0)],
+    [(_TAG, -1), (_WORD, 0)],
+    [(_WORD, -1), (_WORD, 0)],
+    [(_WORD, 0), (_WORD, 1)],
+]
+_REACH = 2
+_MIXER = np.uint32(0x9E3779B1)
+
+
+@lru_cache(maxsize=1 << 16)
+def _properties(word: str, tag: str) -> bytes:
+    shape = f"{min(len(word), 6)}{word.isascii()}{word[0].isnumeric()}{'·' in word}"
+    parts = [crc32(part.encode(errors="replace")) for part in (word, word[0], word[-1], word[-2:], shape, tag)]
+    return np.array(parts, dtype=np.uint32).tobytes()
+
+
+def features(words: Sequence[str], tags: Sequence[str]) -> Array:
+    """The buckets of each word's features, shaped (templates, words)."""
+    edge = _properties(" ", "") * _REACH
+    properties = np.frombuffer(edge + b"".join(map(_properties, words, tags)) + edge, np.uint32).reshape(-1, 6).T
+    hashes = np.arange(len(_TEMPLATES), dtype=np.uint32)[:, None].repeat(len(words), axis=1)
+    for row, template in zip(hashes, _TEMPLATES, strict=True):
+        for kind, offset in template:
+            row += properties[kind, _REACH + offset :][: len(words)]
+            row *= _MIXER
+    return hashes >> (32 - BUCKETS.bit_length() + 1)
+
+
+class NameTagger:
+    def __init__(self, archive: Archive) -> None:
+        self._labels: list[str] = archive.header["labels"]
+        self._weights = archive.arrays["weights"]
+
+    def tag(self, words: Sequence[str], tags: Sequence[str]) -> list[str]:
+        scores = self._weights.take(features(words, tags), axis=0).sum(axis=0, dtype=np.int16)
+        return [self._labels[best] for best in scores.argmax(axis=1).tolist()]

@@ -1,0 +1,110 @@
+"""Runs the character network: word boundaries, word labels, mention spans and links."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from hansieve.archive import Archive, Array
+from hansieve.models import search
+from hansieve.models.characters import Characters
+from hansieve.models.graphs import Graph
+from hansieve.models.vocabulary import Vocabulary, find
+
+# Annotation conventions that every network knows, beside the genres of its corpus.
+PLAIN_TEXT = "(plain text)"
+ANY_GENRE = "(any genre)"
+_IMPOSSIBLE = -1000
+
+
+@dataclass(frozen=True)
+class Proposals:
+    """Likely mentions, and likely links as pairs of indices into them."""
+
+    spans: Array
+    logits: Array  # (spans, 2): of being a mention, and of being a noun phrase
+    links: Array  # (links, 2): anaphor, antecedent
+    link_logits: Array  # against "no antecedent", which is 0
+
+    @classmethod
+    def unlinked(cls, spans: Array, logits: Array) -> "Proposals":
+        return cls(spans, logits, np.zeros((0, 2), dtype=np.int64), np.zeros(0, dtype=np.float32))
+
+    @classmethod
+    def joined(cls, passages: Sequence[tuple[int, int, "Proposals"]]) -> "Proposals":
+        """One document's, from each passage's start, the start of its new part and its proposals."""
+        parts = [cls.unlinked(np.zeros((0, 2), dtype=np.int64), np.zeros((0, 2), dtype=np.float32))]
+        numbers: dict[tuple[int, int], int] = {}
+        for start, new, found in passages:
+            spans = found.spans + start
+            is_new = spans[:, 0] >= new
+            for first, last in spans[is_new].tolist():
+                numbers[first, last] = len(numbers)
+            links = np.array([numbers.get((s, e), -1) for s, e in spans.tolist()], np.int64)[found.links]
+            kept = is_new[found.links[:, 0]] & (links[:, 1] >= 0)
+            parts.append(cls(spans[is_new], found.logits[is_new], links[kept], found.link_logits[kept]))
+        return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
+
+    def over_words(self, words: Array) -> "Proposals":
+        """Count spans in words, and drop those that start or end inside one."""
+        first, last = find(words[:, 0], self.spans[:, 0]), find(words[:, 1], self.spans[:, 1])
+        kept = (first > 0) & (last > 0)
+        linked = kept[self.links].all(axis=1)
+        links = (np.cumsum(kept) - 1)[self.links[linked]]
+        spans = np.stack([first - 1, last], axis=1)
+        return Proposals(spans[kept], self.logits[kept], links, self.link_logits[linked])
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A passage that the network has read. Each head is computed only if it is asked for."""
+
+    network: "Network"
+    passage: Characters
+    inputs: dict[str, Array]
+    edges: Array  # (characters, 3): the logits of ending a word, starting a phrase and ending one
+
+    def label_words(self, spans: Array) -> dict[str, Array]:
+        (logits,) = self.network.graph("tagger")({**self.inputs, "spans": spans})
+        cuts = np.cumsum([len(labels) for labels in self.network.labels.values()])
+        return dict(zip(self.network.labels, np.split(logits, cuts[:-1], axis=1), strict=True))
+
+    def propose(self, convention: str, cuts: Array) -> Proposals:
+        """`cuts` marks the only positions at which a mention may start or end."""
+        known = self.network.conventions
+        inputs = {**self.inputs, "convention": np.array([known.index(convention if convention in known else ANY_GENRE)])}
+        may_start, may_end = (self.edges[:, 1:] > search.EDGE_LOGIT).T
+        spans = search.spans_between(self.passage, may_start & cuts[:-1], may_end & cuts[1:])
+        logits = np.zeros((0, 2), dtype=np.float32)
+        if len(spans):
+            (logits,) = self.network.graph("finder")({**inputs, "spans": spans})
+            kept = search.likeliest(spans, logits[:, 0], len(self.passage))
+            spans, logits = spans[kept], logits[kept]
+        if len(spans) < 2:
+            return Proposals.unlinked(spans, logits)
+        inputs |= search.linker_inputs(self.passage, spans) | {"logits": logits[:, 0].copy()}
+        chosen, _, link_logits = self.network.graph("linker")(inputs)
+        anaphors, ranks = np.nonzero(link_logits > _IMPOSSIBLE)
+        links = np.stack([anaphors, chosen[anaphors, ranks]], axis=1)
+        return Proposals(spans, logits, links, link_logits[anaphors, ranks])
+
+
+class Network:
+    def __init__(self, archive: Archive, vocabulary: Vocabulary, encode: Callable[[str], Array] | None) -> None:
+        self.labels: dict[str, list[str]] = archive.header["labels"]
+        self.conventions: list[str] = archive.header["conventions"]
+        self._archive = archive
+        self._vocabulary = vocabulary
+        self._encode = encode
+        self._graphs: dict[str, Graph] = {}
+
+    def graph(self, name: str) -> Graph:
+        if name not in self._graphs:
+            self._graphs[name] = Graph(self._archive.arrays[name])
+        return self._graphs[name]
+
+    def read(self, passage: Characters) -> Reading:
+        inputs = search.encoder_inputs(passage, self._vocabulary)
+        encoded = {"encoded": self._encode(passage.chars)} if self._encode else {}
+        states, edges = self.graph("reader")(inputs | encoded)
+        return Reading(self, passage, {"states": states, "repeats": inputs["repeats"]}, edges)

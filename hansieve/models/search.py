@@ -1,0 +1,65 @@
+"""Which spans a network scores and links. Training and resolving search alike, through these functions."""
+
+import numpy as np
+
+from hansieve.archive import Array
+from hansieve.models.characters import Characters
+from hansieve.models.vocabulary import Vocabulary, code_points
+
+LONGEST_SPAN = 48
+EDGE_LOGIT = -3.5  # a position less likely than this to start, or to end, a noun phrase is not tried
+MENTION_LOGIT = -4.6
+MENTIONS_PER_CHAR = 0.25
+
+
+def encoder_inputs(passage: Characters, vocabulary: Vocabulary) -> dict[str, Array]:
+    inputs = vocabulary.inputs(passage.chars)
+    cuts = passage.sentence_cuts()
+    edges = np.zeros((len(passage), 2), dtype=np.float32)
+    edges[cuts[:-1], 0] = edges[cuts[1:] - 1, 1] = 1
+    return {"ids": inputs.ids, "words": inputs.words, "repeats": inputs.repeats, "sentence_edges": edges}
+
+
+def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Every number in every range, and before it the index of its range."""
+    lengths = np.maximum(ends - starts, 0)
+    owners = np.repeat(np.arange(len(starts)), lengths)
+    return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]
+
+
+def spans_between(passage: Characters, may_start: Array, may_end: Array) -> Array:
+    """Every span within a sentence whose first and last characters are allowed, by start and then end."""
+    starts, ends = np.flatnonzero(may_start), np.flatnonzero(may_end) + 1
+    sentence_ends = np.searchsorted(passage.sentences, passage.sentences[starts], side="right")
+    limits = np.minimum(sentence_ends, starts + LONGEST_SPAN)
+    owners, chosen = ranges(np.searchsorted(ends, starts, "right"), np.searchsorted(ends, limits, "right"))
+    return np.stack([starts[owners], ends[chosen]], axis=1)
+
+
+def likeliest(spans: Array, logits: Array, length: int) -> Array:
+    """Indices of the spans worth linking, in text order with the longer of two that start together first."""
+    best = np.argsort(-logits, kind="stable")[: int(length * MENTIONS_PER_CHAR) + 6]
+    best = best[logits[best] > MENTION_LOGIT]
+    ordered: Array = best[np.lexsort((-spans[best, 1], spans[best, 0]))]
+    return ordered
+
+
+def linker_inputs(passage: Characters, spans: Array) -> dict[str, Array]:
+    """What the linker compares: keys that two mentions may share, and their bags of characters."""
+    starts, lasts = spans[:, 0], spans[:, 1] - 1
+    codes = code_points(passage.chars).astype(np.int64)
+    numbers: dict[str, int] = {}
+    strings = [numbers.setdefault(passage.chars[start:end], len(numbers)) for start, end in spans.tolist()]
+    opening = codes[starts] << 21 | codes[np.minimum(starts + 1, lasts)]
+    closing = codes[lasts] << 21 | codes[np.maximum(lasts - 1, starts)]
+    owners, positions = ranges(starts, lasts + 1)
+    distinct, columns = np.unique(codes[positions], return_inverse=True)
+    bags = np.zeros((len(spans), len(distinct)), dtype=np.float32)
+    bags[owners, columns] = 1
+    return {
+        "spans": spans,
+        "keys": np.stack([strings, codes[lasts], closing, codes[starts], opening, lasts, starts], axis=1),
+        "bags": bags,
+        "sentences": passage.sentences[starts],
+        "speakers": passage.speakers[starts],
+    }

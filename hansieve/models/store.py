@@ -1,0 +1,79 @@
+"""Finds and loads the parts of a model. A part is read when it is first needed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hansieve.archive import Archive
+from hansieve.errors import HansieveError, located, requiring
+from hansieve.lexicon.tables import Counts
+from hansieve.models.calibration import Calibration
+from hansieve.models.names import NameTagger
+from hansieve.models.network import Network
+from hansieve.models.scorer import Scorer
+from hansieve.models.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from hansieve.models.encoder import Encoder
+
+BUNDLED = Path(__file__).with_name("bundled")
+
+
+class Models:
+    """A part comes from the first folder that has it, so a user's folder may hold only what differs."""
+
+    def __init__(self, folders: Sequence[Path], encoder: str = "", device: str = "cpu") -> None:
+        self.folders = [*folders, BUNDLED / "common"]
+        self._encoder_source = encoder
+        self._device = device
+        self._scorers: dict[str, Scorer] = {}
+
+    def path(self, part: str) -> Path:
+        for folder in self.folders:
+            if (path := folder / f"{part}.npz").is_file():
+                return path
+        raise HansieveError(
+            f"the config uses '{part}', which its model lacks; extend the preset `fast`, or train it"
+        )
+
+    @cached_property
+    def counts(self) -> Counts:
+        return Counts(Archive.load(self.path("counts")))
+
+    @cached_property
+    def name_tagger(self) -> NameTagger:
+        return NameTagger(Archive.load(self.path("names")))
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        return Calibration(Archive.load(self.path("calibration")).header)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(Archive.load(self.path("vocabulary")))
+
+    @cached_property
+    def network(self) -> Network:
+        path = self.path("network")
+        archive = Archive.load(path)
+        wanted = archive.header.get("encoder")
+        if wanted is None:
+            return Network(archive, self.vocabulary, None)
+        encoder = self.encoder(wanted["layers"])
+        if encoder.checksum != wanted["checksum"]:
+            problem = f"the encoder '{self._encoder_source}' is not the one that this model was trained on"
+            raise located(path, None, f"{problem}; name that one with --encoder, or train again")
+        return Network(archive, self.vocabulary, lambda chars: encoder.read(chars).float().numpy())
+
+    def encoder(self, layers: Sequence[int]) -> "Encoder":
+        if not self._encoder_source:
+            raise HansieveError("this model needs a pretrained encoder; name one with `encoder:` or --encoder")
+        with requiring("accurate"):
+            from hansieve.models.encoder import Encoder
+        return Encoder(self._encoder_source, layers, self._device)
+
+    def scorer(self, part: str) -> Scorer:
+        if part not in self._scorers:
+            self._scorers[part] = Scorer(Archive.load(self.path(part)))
+        return self._scorers[part]

@@ -1,0 +1,103 @@
+"""The whole flow: annotate, find mentions, sieve, finish."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import overload
+
+from hansieve.annotate import annotate
+from hansieve.config.compiling import compile_rulebook
+from hansieve.config.loading import DEFAULT_PRESET, PRESETS, load_config
+from hansieve.document import Document, Result
+from hansieve.errors import HansieveError
+from hansieve.lexicon.lists import word_lists
+from hansieve.mention.extraction import extract
+from hansieve.mention.syntax import Syntax
+from hansieve.mention.table import Mentions
+from hansieve.models.store import Models
+from hansieve.sieves import engine
+from hansieve.sieves.finish import entities_of
+from hansieve.sieves.rules import Rulebook
+from hansieve.sieves.state import State
+
+MAX_CHARS = 5_000_000
+
+
+class Resolver:
+    """A config, compiled and ready. Build one and reuse it; threads may share it.
+
+    `config` is a preset's name or a YAML file. Links less confident than `min_confidence` are cut.
+    With `reannotate`, a document's own tags and trees are ignored. `encoder` and `device` apply to
+    models that read a pretrained encoder.
+    """
+
+    def __init__(
+        self,
+        config: str | Path = DEFAULT_PRESET,
+        *,
+        min_confidence: float = 0,
+        reannotate: bool = False,
+        encoder: str | Path | None = None,
+        device: str = "cpu",
+    ) -> None:
+        if not 0 <= min_confidence <= 1:
+            raise HansieveError(f"the minimum confidence is a probability from 0 to 1, not {min_confidence}")
+        self.loaded = load_config(config)
+        self.models = Models(self.loaded.model_folders, str(encoder or self.loaded.config.encoder or ""), device)
+        self._lists = word_lists(self.loaded.config.lists)
+        self._min_confidence = min_confidence
+        self._reannotate = reannotate
+        self._rulebooks = {"": compile_rulebook(self.loaded, "")}
+
+    def __repr__(self) -> str:
+        return f"Resolver({self.loaded.origins.files[-1][0].name.removesuffix('.yaml')!r})"
+
+    @overload
+    def __call__(self, text: str | Document) -> Result: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, text: Iterable[str | Document]) -> Iterator[Result]: ...
+    def __call__(self, text: str | Document | Iterable[str | Document]) -> Result | Iterator[Result]:
+        """Resolve one text, or lazily each of many."""
+        return self.resolve(text) if isinstance(text, str | bytes | Document) else self.stream(text)
+
+    def stream(self, texts: Iterable[str | Document]) -> Iterator[Result]:
+        """Resolve texts one at a time, in order, as they are asked for."""
+        return map(self.resolve, [texts] if isinstance(texts, str) else texts)
+
+    def resolve(self, text: str | Document) -> Result:
+        if not isinstance(text, str | Document):
+            raise TypeError(f"expected a str or a Document, not {type(text).__name__}")
+        document = Document(text) if isinstance(text, str) else text
+        rulebook = self.rulebook(document.genre)
+        mentions = engine.prune(self.candidates(document), rulebook.filters)
+        return self.finish(engine.link(mentions, rulebook))
+
+    def rulebook(self, genre: str) -> Rulebook:
+        if genre not in self._rulebooks:
+            self._rulebooks[genre] = compile_rulebook(self.loaded, genre)
+        return self._rulebooks[genre]
+
+    def candidates(self, document: Document) -> Mentions:
+        if len(document.text) > MAX_CHARS:
+            size = f"{len(document.text):,} characters, and the limit is {MAX_CHARS:,}"
+            raise HansieveError(f"the document {document.name} has {size}; split it")
+        if self._reannotate:
+            document = replace(document, tags=None, trees=None)
+        rulebook = self.rulebook(document.genre)
+        annotated = annotate(document, self.models, propose=rulebook.needs_network)
+        return extract(Syntax(annotated, self._lists, self.models), rulebook.extract)
+
+    def finish(self, state: State) -> Result:
+        entities = entities_of(state, self.models.calibration, self._min_confidence)
+        return Result(state.mentions.syntax.document, entities)
+
+
+@cache
+def _shared(preset: str) -> Resolver:
+    return Resolver(preset)
+
+
+def resolve(text: str | Document, config: str | Path = DEFAULT_PRESET) -> Result:
+    """Find the entities of one text."""
+    return (_shared(config) if config in PRESETS else Resolver(config)).resolve(text)

@@ -1,0 +1,93 @@
+"""The one place where links are made: each sieve in turn, each link by a named rule, past every veto."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from hansieve.mention.table import Mentions
+from hansieve.sieves.indexes import Rows
+from hansieve.sieves.rules import Filter, Rule, Rulebook, Sieve, passing
+from hansieve.sieves.scores import PAIR_SCORES, pair_scores
+from hansieve.sieves.state import Edge, State, Test
+from hansieve.sieves.vetoes import Vetoes
+
+Offer = tuple[Rule, Test, Rows]  # a rule's candidate antecedents for one anaphor
+Attempt = tuple[int, Rule, Test]
+
+
+def prune(mentions: Mentions, filters: Iterable[Filter]) -> Mentions:
+    """Drop the candidates that any filter matches. Scores are read from the table as it was given."""
+    rows: Rows = range(len(mentions))
+    for each in filters:
+        if dropped := set(passing(mentions, each.terms, rows)):
+            rows = [row for row in rows if row not in dropped]
+    return mentions.select(rows)
+
+
+def link(mentions: Mentions, rulebook: Rulebook) -> State:
+    state = State(mentions, rulebook)
+    for sieve in rulebook.sieves:
+        apply(sieve, state)
+    return state
+
+
+def apply(sieve: Sieve, state: State) -> None:
+    """Give each anaphor its first acceptable antecedent."""
+    offers = _offers(sieve, state)
+    if not offers:
+        return
+    of, is_first = state.entities.of, state.entities.is_first
+    vetoes = state.once("vetoes", lambda: Vetoes(state))
+    score = pair_scores(state, sieve.order).score if sieve.order in PAIR_SCORES else None
+    for anaphor, attempts in _by_score(offers, score) if score else _by_position(offers, sieve.order, state):
+        if sieve.first_mentions_only and not is_first[anaphor]:
+            continue
+        for antecedent, rule, test in attempts:
+            if of[antecedent] == of[anaphor] or not test(anaphor, antecedent):
+                continue
+            if vetoes.objecting(anaphor, antecedent, rule.exempt) is None:
+                state.link(Edge(anaphor, antecedent, rule.name, score and score(anaphor, antecedent)))
+                break
+
+
+def _offers(sieve: Sieve, state: State) -> dict[int, list[Offer]]:
+    offers: dict[int, list[Offer]] = {}
+    eligible = state.entities.is_first if sieve.first_mentions_only else None
+    for rule in sieve.rules:
+        if candidates := rule.candidates(state, eligible):
+            test = rule.test(state)
+            for anaphor, antecedents in candidates.items():
+                offers.setdefault(anaphor, []).append((rule, test, antecedents))
+    return offers
+
+
+def _attempts(offers: Sequence[Offer]) -> list[Attempt]:
+    return [(antecedent, rule, test) for rule, test, antecedents in offers for antecedent in antecedents]
+
+
+def _by_position(offers: dict[int, list[Offer]], order: str, state: State) -> Iterator[tuple[int, list[Attempt]]]:
+    """Anaphors in text order; antecedents from the nearest sentence or clause outwards, left to right in each."""
+    rank = state.once(("order", order), lambda: _ranks(state.mentions, order))
+    for anaphor in sorted(offers):
+        attempts = _attempts(offers[anaphor])
+        if len(attempts) > 1:
+            attempts.sort(key=lambda attempt: rank[attempt[0]])
+        yield anaphor, attempts
+
+
+def _ranks(mentions: Mentions, order: str) -> Sequence[int]:
+    if order == "nearest":
+        return range(len(mentions), 0, -1)
+    units = mentions["clause" if order == "clause_by_clause" else "sentence"]
+    return [row - unit * len(units) for row, unit in enumerate(units)]
+
+
+def _by_score(
+    offers: dict[int, list[Offer]], score: Callable[[int, int], float | None]
+) -> Iterator[tuple[int, list[Attempt]]]:
+    """Easy first: the anaphor with the best link chooses first, and tries its antecedents from the best."""
+    ranked = []
+    for anaphor, its_offers in offers.items():
+        attempts = sorted(_attempts(its_offers), key=lambda attempt: -(score(anaphor, attempt[0]) or 0))
+        if attempts:
+            ranked.append((-(score(anaphor, attempts[0][0]) or 0), anaphor, attempts))
+    for _, anaphor, attempts in sorted(ranked):
+        yield anaphor, attempts

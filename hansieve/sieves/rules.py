@@ -1,0 +1,140 @@
+"""Compiled rules: what a config means for one genre, with thresholds and switches applied."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
+
+from hansieve.mention.table import Mentions
+from hansieve.sieves.conditions import MentionCondition, PairCondition, Scored
+from hansieve.sieves.indexes import Candidates, Rows, nearest
+from hansieve.sieves.scores import PAIR_SCORES
+from hansieve.sieves.state import State, Test
+
+C = TypeVar("C", MentionCondition, PairCondition)
+
+
+class Term(NamedTuple, Generic[C]):
+    """A named condition in a rule, perhaps negated."""
+
+    name: str  # as written, such as `not pronoun`
+    condition: C
+    negated: bool
+
+
+def passing(mentions: Mentions, terms: Sequence[Term[MentionCondition]], rows: Rows) -> Rows:
+    for term in terms:
+        if rows:
+            rows = term.condition.filter(mentions, rows, term.negated)
+    return rows
+
+
+def term_test(term: Term[PairCondition], state: State) -> Test:
+    test = state.once(("test", term.name.removeprefix("not ")), lambda: term.condition.test(state))
+    return (lambda anaphor, antecedent: not test(anaphor, antecedent)) if term.negated else test
+
+
+def all_of(tests: Sequence[Test]) -> Test:
+    if len(tests) == 1:
+        return tests[0]
+
+    def passes(anaphor: int, antecedent: int) -> bool:
+        for test in tests:  # noqa: SIM110  (a generator would double the cost of the hottest loop)
+            if not test(anaphor, antecedent):
+                return False
+        return True
+
+    return passes
+
+
+@dataclass(frozen=True)
+class Filter:
+    name: str
+    terms: tuple[Term[MentionCondition], ...]
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A conjunction of conditions on two mentions: a veto, or the body of a rule."""
+
+    name: str
+    anaphor: tuple[Term[MentionCondition], ...]
+    antecedent: tuple[Term[MentionCondition], ...]
+    pair: tuple[Term[PairCondition], ...]
+
+    @cached_property
+    def generator(self) -> PairCondition | None:
+        able = [term.condition for term in self.pair if term.condition.generates and not term.negated]
+        return max(able, key=lambda condition: condition.selectivity, default=None)
+
+    @cached_property
+    def _tested(self) -> list[Term[PairCondition]]:
+        """Conditions on entities cost most, so they run last."""
+        return sorted(self.pair, key=lambda term: term.condition.over_entity)
+
+    @property
+    def needs(self) -> set[str]:
+        terms = [term.condition.needs for term in (*self.anaphor, *self.antecedent)]
+        return set().union(*terms, *(term.condition.needs for term in self.pair))
+
+    def rows(self, state: State, terms: tuple[Term[MentionCondition], ...]) -> Rows:
+        key = ("rows", *[term.name for term in terms])
+        return state.once(key, lambda: passing(state.mentions, terms, range(len(state.mentions))))
+
+    def candidates(self, state: State, eligible: Sequence[bool] | None = None) -> Candidates:
+        """Pairs that meet the conditions on each mention, and that may meet those on the pair."""
+        anaphors = self.rows(state, self.anaphor)
+        if eligible is not None:
+            anaphors = [row for row in anaphors if eligible[row]]
+        antecedents = anaphors and self.rows(state, self.antecedent)
+        if not antecedents:
+            return {}
+        if self.generator is None:
+            return {anaphor: nearest(antecedents, anaphor) for anaphor in anaphors}
+        return self.generator.candidates(state, anaphors, antecedents)
+
+    def test(self, state: State) -> Test:
+        return all_of([term_test(term, state) for term in self._tested])
+
+
+@dataclass(frozen=True)
+class Rule(Pattern):
+    """Its name is `sieve.rule`."""
+
+    exempt: frozenset[str] = frozenset()
+    written: bool = True
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Sieve:
+    name: str
+    rules: tuple[Rule, ...]
+    first_mentions_only: bool
+    order: str  # a way of walking the text, or the name of the score to rank by
+
+    @property
+    def scores(self) -> set[str]:
+        conditions = [term.condition for rule in self.rules for term in rule.pair]
+        return {each.score for each in conditions if isinstance(each, Scored)} | ({self.order} & PAIR_SCORES.keys())
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    extract: tuple[str, ...]
+    filters: tuple[Filter, ...]
+    vetoes: tuple[Pattern, ...]
+    sieves: tuple[Sieve, ...]
+    # Every rule that is defined, in the pipeline or not and without its sieve's `require`, for scorers to see.
+    defined: dict[str, Rule] = field(default_factory=dict)
+
+    @cached_property
+    def rules(self) -> dict[str, Rule]:
+        return {rule.name: rule for sieve in self.sieves for rule in sieve.rules}
+
+    @cached_property
+    def needs_network(self) -> bool:
+        needs = [term.condition.needs for each in self.filters for term in each.terms]
+        needs += [pattern.needs for pattern in (*self.vetoes, *self.rules.values())]
+        needs += [{PAIR_SCORES[score].needs} for sieve in self.sieves for score in sieve.scores]
+        return "network" in self.extract or any("network" in each for each in needs)

@@ -1,0 +1,30 @@
+"""The paper's lexical probabilities of pairs."""
+
+from hansieve.lexicon.tables import LIKELY
+from hansieve.sieves.indexes import Candidates, Rows, by_any_key
+from hansieve.sieves.scores.registry import pair_score
+from hansieve.sieves.state import State
+
+
+class CountedPairs:
+    def __init__(self, state: State, table: str, attribute: str) -> None:
+        syntax = state.mentions.syntax
+        self._table = syntax.models.counts.table(table)
+        self._ids = self._table.ids(state.mentions[attribute])
+        self.score = self._table.pairs(syntax.document.genre, self._ids)
+
+    def candidates(self, anaphors: Rows, antecedents: Rows, above: float) -> Candidates:
+        ids, partners = self._ids, self._table.partners
+        return by_any_key(anaphors, antecedents, list(map(partners.get, ids)), [(number,) for number in ids])
+
+
+@pair_score("counts", reads=["head"], indexed_from=LIKELY)
+def head_pair(state: State) -> CountedPairs:
+    """How often candidates with these two heads were coreferent in training."""
+    return CountedPairs(state, "head_pair", "head")
+
+
+@pair_score("counts", reads=["text"], indexed_from=LIKELY)
+def string_pair(state: State) -> CountedPairs:
+    """How often candidates with these two strings were coreferent in training."""
+    return CountedPairs(state, "string_pair", "text")

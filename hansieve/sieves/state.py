@@ -1,0 +1,46 @@
+"""Everything that conditions can see while one document is resolved."""
+
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from hansieve.mention.table import ATTRIBUTES, Mentions
+from hansieve.sieves.entities import Entities, Pool
+
+if TYPE_CHECKING:
+    from hansieve.sieves.rules import Rulebook
+
+T = TypeVar("T")
+Test = Callable[[int, int], object]  # of an anaphor's row and an antecedent's
+
+
+class Edge(NamedTuple):
+    """A link between two rows, as the engine made it."""
+
+    anaphor: int
+    antecedent: int
+    rule: str  # `sieve.rule`
+    score: float | None
+
+
+class State:
+    def __init__(self, mentions: Mentions, rulebook: "Rulebook") -> None:
+        self.mentions = mentions
+        self.rulebook = rulebook
+        self.entities = Entities(len(mentions))
+        self.edges: list[Edge] = []
+        self._memory: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute something at its first use, and share it among all later ones."""
+        if key not in self._memory:
+            self._memory[key] = compute()
+        value: T = self._memory[key]
+        return value
+
+    def pool(self, attribute: str) -> Pool:
+        holds_sets = ATTRIBUTES[attribute].kind == "set"
+        return self.once(("pool", attribute), lambda: self.entities.pool(self.mentions[attribute], holds_sets))
+
+    def link(self, edge: Edge) -> None:
+        self.edges.append(edge)
+        self.entities.merge(edge.anaphor, edge.antecedent)

@@ -1,0 +1,1 @@
+"""Defines, fits and exports the character network."""

@@ -1,0 +1,114 @@
+"""The network's training loop: seeded, and resumed from its checkpoint after an interruption."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from hansieve.formats.streams import replacing
+from hansieve.models.encoder import has_bfloat16
+from hansieve.models.vocabulary import Vocabulary
+from hansieve.training.network.encoded import EncodedTexts
+from hansieve.training.network.lessons import Lesson
+from hansieve.training.network.losses import batch_losses
+from hansieve.training.network.modules import Network
+from hansieve.training.progress import log, progress
+
+_BATCH_CHARS = 3500
+_LEARNING_RATE = 3e-3
+_WARM_UP_STEPS = 40
+_LOSS_WEIGHTS = {"words": 0.2, "edges": 0.4, "phrases": 0.3, "mentions": 1, "rough": 0.3, "links": 1, "teacher": 0.6}
+
+
+@dataclass(frozen=True)
+class Fitting:
+    vocabulary: Vocabulary
+    epochs: int
+    seed: int
+    encoded: EncodedTexts | None  # the network's input if it has an encoder, and otherwise its teacher
+
+    def fit(self, network: Network, lessons: Sequence[Lesson], checkpoint: Path) -> None:
+        trainee = nn.ModuleDict({"network": network})
+        if self.encoded and not network.shape.encoder_layers:
+            trainee["imitation"] = nn.Linear(network.shape.width, self.encoded.encoder.width)
+        done = 0
+        if checkpoint.exists():
+            saved = load_file(checkpoint)
+            done = int(saved.pop("epochs"))
+            trainee.load_state_dict(saved)
+        optimisers = _optimisers(trainee)
+        steps = 0
+        for epoch in range(done, self.epochs):
+            trainee.train()
+            batches = list(self._batches(lessons, epoch))
+            totals: Counter[str] = Counter()
+            for number, batch in enumerate(progress(batches, f"{checkpoint.stem}, epoch {epoch + 1}")):
+                steps += 1
+                remaining = 1 - (epoch + number / len(batches)) / self.epochs
+                rate = _LEARNING_RATE * min(steps / _WARM_UP_STEPS, 1, remaining / 0.7)
+                totals.update(self._step(trainee, network, batch, optimisers, rate))
+            means = ", ".join(f"{task} {total / len(batches):.3f}" for task, total in totals.items())
+            log.info("%s, epoch %d of %d: %s", checkpoint.stem, epoch + 1, self.epochs, means)
+            with replacing(checkpoint) as scratch:
+                save_file({**trainee.state_dict(), "epochs": torch.tensor(epoch + 1)}, scratch)
+        network.eval()
+
+    def _batches(self, lessons: Sequence[Lesson], epoch: int) -> Iterator[list[Lesson]]:
+        chance = random.Random(f"{self.seed}/{epoch}")
+        torch.manual_seed(chance.getrandbits(32))
+        np.random.seed(chance.getrandbits(32))
+        excerpts = [excerpt for lesson in lessons for excerpt in lesson.excerpts(chance)]
+        chance.shuffle(excerpts)
+        batch, size = [], 0
+        for excerpt in excerpts:
+            batch.append(excerpt)
+            size += len(excerpt.passage)
+            if size >= _BATCH_CHARS or excerpt is excerpts[-1]:
+                yield batch
+                batch, size = [], 0
+
+    def _step(
+        self,
+        trainee: nn.ModuleDict,
+        network: Network,
+        batch: list[Lesson],
+        optimisers: list[torch.optim.Optimizer],
+        rate: float,
+    ) -> dict[str, float]:
+        vectors = self._vectors(batch)
+        with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16("cpu")):
+            given = vectors if network.shape.encoder_layers else None
+            losses, states = batch_losses(network, self.vocabulary, batch, given)
+            if vectors is not None and given is None:
+                error = trainee["imitation"](states) - vectors[:, 1]
+                losses["teacher"] = 4 * error.square().mean(dtype=torch.float32) * len(states)
+        total = torch.stack([_LOSS_WEIGHTS[task] * loss for task, loss in losses.items()]).sum()
+        torch.autograd.backward(total / _BATCH_CHARS)
+        nn.utils.clip_grad_norm_(trainee.parameters(), 1.0)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = rate
+            optimiser.step()
+            optimiser.zero_grad()
+        return {task: loss.item() / _BATCH_CHARS for task, loss in losses.items()}
+
+    def _vectors(self, batch: list[Lesson]) -> Tensor | None:
+        if self.encoded is None:
+            return None
+        return torch.cat([self.encoded.get(each.source, each.offset, len(each.passage)) for each in batch])
+
+
+def _optimisers(trainee: nn.Module) -> list[torch.optim.Optimizer]:
+    """Muon for the hidden matrices, which it fits in far fewer epochs than Adam, and Adam for the rest."""
+    layers = [module for module in trainee.modules() if isinstance(module, nn.Linear)]
+    matrices = [layer.weight for layer in layers if layer.out_features >= 64]
+    rest = [weights for weights in trainee.parameters() if all(weights is not matrix for matrix in matrices)]
+    return [
+        torch.optim.Muon(matrices, weight_decay=0.1, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
+    ]
