@@ -1,0 +1,9 @@
+"""Finds which phrases in a Chinese text refer to the same thing."""
+
+from hansieve.document import Document, Entity, Mention, Result
+from hansieve.errors import HansieveError
+from hansieve.resolver import Resolver, resolve
+from hansieve.rewriting import rewrite
+
+__version__ = "0.1.0"
+__all__ = ["Document", "Entity", "HansieveError", "Mention", "Resolver", "Result", "resolve", "rewrite"]

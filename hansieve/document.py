@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
+MAX_CHARS = 5_000_000  # in one document
+
 Span = tuple[int, int]
 Chains = list[list[Span]]
 
@@ -69,29 +71,22 @@ class Document:
         return cls("\n".join(lines), sentences=spans, words=words, **layers)
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
-    """Why a mention is in its entity: the span it was linked to, and by what."""
-
-    antecedent: Span
-    sieve: str
-    rule: str
-    confidence: float
-
-
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(NamedTuple):
     """A phrase at `text[start:end]`. Its kind is "name", "nominal" or "pronoun".
 
-    The links of an entity form a tree, so exactly one of its mentions has no link.
+    Every mention but its entity's first has the span of its `antecedent`, the `sieve` and `rule` that
+    linked the two, and the `confidence` that the link is right.
     """
 
     start: int
     end: int
     text: str
     kind: str
-    link: Link | None = None
     quoted: bool = False
+    antecedent: Span | None = None
+    sieve: str | None = None
+    rule: str | None = None
+    confidence: float | None = None
 
     def __repr__(self) -> str:
         return f"Mention({self.text!r}, {self.start}, {self.end})"

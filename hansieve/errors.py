@@ -9,6 +9,10 @@ class HansieveError(Exception):
     """A fault in what the user supplied. The message says where, why and what to do."""
 
 
+class RecordError(HansieveError):
+    """A fault in one record of a batch, which the others need not suffer for."""
+
+
 def located(source: object, line: int | None, problem: str) -> HansieveError:
     """An error in the `file:line: problem` form that editors can jump to."""
     return HansieveError(f"{source}: {problem}" if line is None else f"{source}:{line}: {problem}")

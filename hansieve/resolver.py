@@ -1,27 +1,29 @@
 """The whole flow: annotate, find mentions, sieve, finish."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import overload
 
 from hansieve.annotate import annotate
-from hansieve.config.compiling import compile_rulebook
-from hansieve.config.loading import DEFAULT_PRESET, PRESETS, load_config
-from hansieve.document import Document, Result
+from hansieve.config.compiling import compile_rulebook, named_genres
+from hansieve.config.loading import DEFAULT_PRESET, PRESETS, LoadedConfig, load_config
+from hansieve.document import MAX_CHARS, Document, Result
 from hansieve.errors import HansieveError
+from hansieve.lexicon.folding import fold_prose
 from hansieve.lexicon.lists import word_lists
 from hansieve.mention.extraction import extract
 from hansieve.mention.syntax import Syntax
 from hansieve.mention.table import Mentions
+from hansieve.models.network import ANY_GENRE
 from hansieve.models.store import Models
 from hansieve.sieves import engine
 from hansieve.sieves.finish import entities_of
 from hansieve.sieves.rules import Rulebook
 from hansieve.sieves.state import State
 
-MAX_CHARS = 5_000_000
 
 
 class Resolver:
@@ -34,7 +36,7 @@ class Resolver:
 
     def __init__(
         self,
-        config: str | Path = DEFAULT_PRESET,
+        config: str | Path | LoadedConfig = DEFAULT_PRESET,
         *,
         min_confidence: float = 0,
         reannotate: bool = False,
@@ -43,11 +45,12 @@ class Resolver:
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise HansieveError(f"the minimum confidence is a probability from 0 to 1, not {min_confidence}")
-        self.loaded = load_config(config)
+        self.loaded = config if isinstance(config, LoadedConfig) else load_config(config)
         self.models = Models(self.loaded.model_folders, str(encoder or self.loaded.config.encoder or ""), device)
         self._lists = word_lists(self.loaded.config.lists)
         self._min_confidence = min_confidence
         self._reannotate = reannotate
+        self._genres = named_genres(self.loaded.config)
         self._rulebooks = {"": compile_rulebook(self.loaded, "")}
 
     def __repr__(self) -> str:
@@ -68,29 +71,44 @@ class Resolver:
     def resolve(self, text: str | Document) -> Result:
         if not isinstance(text, str | Document):
             raise TypeError(f"expected a str or a Document, not {type(text).__name__}")
-        document = Document(text) if isinstance(text, str) else text
-        rulebook = self.rulebook(document.genre)
-        mentions = engine.prune(self.candidates(document), rulebook.filters)
-        return self.finish(engine.link(mentions, rulebook))
+        return self.finish(self.link(Document(text) if isinstance(text, str) else text))
 
-    def rulebook(self, genre: str) -> Rulebook:
-        if genre not in self._rulebooks:
-            self._rulebooks[genre] = compile_rulebook(self.loaded, genre)
-        return self._rulebooks[genre]
-
-    def candidates(self, document: Document) -> Mentions:
+    def parse(self, document: Document, *, propose: bool) -> Syntax:
         if len(document.text) > MAX_CHARS:
             size = f"{len(document.text):,} characters, and the limit is {MAX_CHARS:,}"
             raise HansieveError(f"the document {document.name} has {size}; split it")
         if self._reannotate:
             document = replace(document, tags=None, trees=None)
+        return Syntax(annotate(document, self.models, propose=propose), self._lists, self.models)
+
+    def candidates(self, document: Document) -> Mentions:
+        if self.loaded.config.guess_genre and document.words is not None:
+            guesser = self.models.genre_guesser
+            if document.genre not in (ANY_GENRE, *filter(None, guesser.genres), *self._genres):
+                document = replace(document, genre=guesser.guess(fold_prose(document.text)))
         rulebook = self.rulebook(document.genre)
-        annotated = annotate(document, self.models, propose=rulebook.needs_network)
-        return extract(Syntax(annotated, self._lists, self.models), rulebook.extract)
+        return extract(self.parse(document, propose=rulebook.needs_network), rulebook.extract)
+
+    def link(self, document: Document) -> State:
+        candidates = self.candidates(document)
+        rulebook = self.rulebook(candidates.genre)
+        return engine.link(engine.prune(candidates, rulebook.filters), rulebook)
 
     def finish(self, state: State) -> Result:
         entities = entities_of(state, self.models.calibration, self._min_confidence)
         return Result(state.mentions.syntax.document, entities)
+
+    def rulebook(self, genre: str) -> Rulebook:
+        genre = genre if genre in self._genres else ""
+        if genre not in self._rulebooks:
+            self._rulebooks[genre] = compile_rulebook(self.loaded, genre)
+        return self._rulebooks[genre]
+
+    def with_models(self, folder: Path) -> "Resolver":
+        """The same, taking each part of its model from this folder if it is there."""
+        other = copy(self)
+        other.models = Models([folder, *self.loaded.model_folders], self.models.encoder_source, self.models.device)
+        return other
 
 
 @cache

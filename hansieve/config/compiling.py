@@ -27,6 +27,12 @@ def switch_names(config: schema.Config) -> Iterator[str]:
     yield from (f"{name}.{rule}" for name, sieve in config.sieves.items() for rule in sieve.rules)
 
 
+def named_genres(config: schema.Config) -> set[str]:
+    rules = [rule for sieve in config.sieves.values() for rule in sieve.rules.values()]
+    lists = [*(each.genres for each in config.prune.values()), *(each.genres for each in (*config.vetoes.values(), *rules))]
+    return {genre.lower() for genres in (config.genres, *lists) for genre in genres or ()}
+
+
 def settings_for(config: schema.Config, genre: str) -> schema.Settings:
     """A genre's own settings over the general ones."""
     own = config.genres.get(genre, schema.Settings())

@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from hansieve.errors import located
-from hansieve.formats.streams import read_lines
+from hansieve.formats.streams import Lines
 
 KeyPath = tuple[str | int, ...]
 MAX_CHARS = 5_000_000
@@ -27,7 +27,7 @@ class Parsed:
 
 def parse_file(path: Path) -> Parsed:
     text = ""
-    for line in read_lines(path, advice="save it as UTF-8"):
+    for line in Lines(path, advice="save it as UTF-8"):
         text += line
         if len(text) > MAX_CHARS:
             raise located(path, None, f"a config may have at most {MAX_CHARS:,} characters")

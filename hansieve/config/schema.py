@@ -91,6 +91,7 @@ class Config(Settings):
     extends: str | None = None
     model: str | None = None
     encoder: str | None = None
+    guess_genre: bool = False
     lists: dict[str, list[str]] = {}
     conditions: dict[str, Condition] = {}
     extract: list[str] = []

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import accumulate, chain, groupby, pairwise
+from itertools import accumulate, chain, groupby, islice, pairwise
 
 from hansieve.document import Chains, Document, Result, Span
 from hansieve.errors import located
@@ -61,7 +61,7 @@ def _body(numbered: Iterator[tuple[int, str]], source: str, begin: int) -> tuple
 
 class ConllRecord(Record):
     def __init__(self, source: str, line: int, name: str, opening: str, body: list[str], closing: str):
-        super().__init__(source, line)
+        super().__init__(source, line, len(body))
         self.name = name
         self.opening = opening
         self.body = body
@@ -186,6 +186,25 @@ def word_spans(chains: Chains, words: Sequence[Span]) -> Chains:
 
 
 def write(record: Record, result: Result) -> str:
-    if isinstance(record, ConllRecord) and record.document is result.document:
+    if isinstance(record, ConllRecord):
         return record.with_chains(result.clusters)
-    raise NotImplementedError
+    document = result.document
+    words = document.words or []
+    name = "_".join((document.name or f"line_{record.line}").split())
+    absent = ["-"] * len(words)
+    columns = zip(
+        ["".join(document.text[start:end].split()) for start, end in words],
+        document.tags or absent,
+        brackets.write_trees(document.trees, len(words)) if document.trees else absent,
+        brackets.write_names(document.names or [], len(words)),
+        brackets.write_chains(word_spans(result.clusters, words), len(words)),
+        strict=True,
+    )
+    lines = [f"#begin document ({name}); part 000"]
+    speakers = document.speakers or [""] * len(document.sentences or [])
+    for (first, last), speaker in zip(word_spans([list(document.sentences or [])], words)[0], speakers, strict=True):
+        for index, (word, tag, tree, named, cell) in enumerate(islice(columns, last - first)):
+            voice = "_".join(speaker.split()) or "-"
+            lines.append(f"{name.lstrip('#')}\t0\t{index}\t{word}\t{tag}\t{tree}\t-\t-\t-\t{voice}\t{named}\t{cell}")
+        lines.append("")
+    return "\n".join([*lines, "#end document", ""])

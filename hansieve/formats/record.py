@@ -11,9 +11,10 @@ from hansieve.errors import HansieveError, located
 class Record(ABC):
     """One document of a file, unparsed until asked for, so that a bad one costs only itself."""
 
-    def __init__(self, source: str, line: int) -> None:
+    def __init__(self, source: str, line: int, size: int) -> None:
         self.source = source
         self.line = line
+        self.size = size  # roughly, in characters of text
 
     @property
     @abstractmethod

@@ -7,44 +7,56 @@ import os
 import shutil
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, TextIO, cast
 
 from hansieve.errors import HansieveError, located
 
 STANDARD_STREAM = "-"
-MAX_DOCUMENT_CHARS = 400_000_000  # of a file's text for one document, annotation columns included
+MAX_LINE_CHARS = 50_000_000
 _ENCODING_ADVICE = "name its encoding with --encoding (gb18030, big5, utf-16), or save it as UTF-8"
-_CHUNK_CHARS = 1 << 18
+_CHUNK_CHARS = 1 << 16
 
 
-def display_name(path: Path) -> str:
-    return "<stdin>" if str(path) == STANDARD_STREAM else str(path)
-
-
-def read_lines(path: Path, encoding: str = "utf-8", advice: str = _ENCODING_ADVICE) -> Iterator[str]:
+class Lines:
     """The lines of a file, a `.gz` or standard input, with their line ends as they are."""
-    source, count = display_name(path), 0
-    try:
-        with _open_text(path, encoding) as stream:
-            while chunk := stream.read(_CHUNK_CHARS) + stream.readline(MAX_DOCUMENT_CHARS):
-                if (position := _first_undecoded(chunk)) >= 0:
-                    line = count + chunk.count("\n", 0, position) + 1
-                    raise located(source, line, f"this is not {encoding} text; {advice}")
-                lines = io.StringIO(chunk, newline="").readlines()
-                count += len(lines)
-                if len(chunk) >= MAX_DOCUMENT_CHARS:
-                    raise located(source, count, "the line is too long; split the input into documents")
-                yield from lines
-    except UnicodeError as error:
-        raise located(source, count + 1, f"this is not {encoding} text; {advice}") from error
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        problem = f"the gzip data is truncated or damaged after this line ({error}); copy the file again"
-        raise located(source, max(count, 1), problem) from error
-    except OSError as error:
-        raise located(source, None, f"cannot read it: {error.strerror}") from error
+
+    def __init__(self, path: Path, encoding: str = "utf-8", advice: str = _ENCODING_ADVICE) -> None:
+        self.source = "<stdin>" if str(path) == STANDARD_STREAM else str(path)
+        self.is_strict = True  # if not, a line that is not `is_decoded` is the reader's to report
+        self._undecodable = f"this is not {encoding} text; {advice}"
+        self._count = 0
+        self._lines = chain.from_iterable(self._runs(path, encoding))
+
+    def __iter__(self) -> Iterator[str]:
+        return self._lines
+
+    def _runs(self, path: Path, encoding: str) -> Iterator[Iterable[str]]:
+        try:
+            with _open_text(path, encoding) as stream:
+                while chunk := stream.read(_CHUNK_CHARS) + stream.readline(MAX_LINE_CHARS):
+                    lines = io.StringIO(chunk, newline="").readlines()
+                    if len(lines[-1]) >= MAX_LINE_CHARS:
+                        problem = f"the line has over {MAX_LINE_CHARS:,} characters; split it into documents"
+                        raise located(self.source, self._count + len(lines), problem)
+                    yield lines if is_decoded(chunk) else self._checked(lines)
+                    self._count += len(lines)
+        except UnicodeError as error:
+            raise located(self.source, self._count + 1, self._undecodable) from error
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            problem = f"the gzip data is truncated or damaged after this line ({error}); copy the file again"
+            raise located(self.source, max(self._count, 1), problem) from error
+        except OSError as error:
+            raise located(self.source, None, f"cannot read it: {error.strerror}") from error
+
+    def _checked(self, lines: list[str]) -> Iterator[str]:
+        for number, line in enumerate(lines, self._count + 1):
+            if self.is_strict and not is_decoded(line):
+                raise located(self.source, number, self._undecodable)
+            yield line
 
 
 @contextmanager
@@ -64,12 +76,24 @@ def _open_text(path: Path, encoding: str) -> Iterator[TextIO]:
         yield stream
 
 
-def _first_undecoded(text: str) -> int:
+def is_decoded(text: str) -> bool:
+    """False for undecodable bytes, and for the NULs that UTF-16 shows when it is read as UTF-8."""
     try:
         text.encode("utf-16-le")
-    except UnicodeEncodeError as error:
-        return error.start
-    return text.find("\0")
+    except UnicodeEncodeError:
+        return False
+    return "\0" not in text
+
+
+def put_in_place(scratch: Path, target: Path) -> None:
+    if target.exists():
+        shutil.copymode(target, scratch)
+    scratch.replace(target)
+
+
+def is_replaceable(path: Path) -> bool:
+    """Standard output, devices and pipes can only be written to as they are."""
+    return str(path) != STANDARD_STREAM and (path.is_file() or not path.exists())
 
 
 @contextmanager
@@ -79,9 +103,7 @@ def replacing(path: Path) -> Iterator[Path]:
     scratch = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
         yield scratch
-        if target.exists():
-            shutil.copymode(target, scratch)
-        scratch.replace(target)
+        put_in_place(scratch, target)
     except OSError as error:
         raise located(path, None, f"cannot write it: {error.strerror}") from error
     finally:
@@ -95,7 +117,7 @@ def open_output(path: Path | None) -> Iterator[IO[bytes]]:
     if path is None or str(path) == STANDARD_STREAM:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
-    elif path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
+    elif not is_replaceable(path):
         with path.open("wb") as stream:
             yield stream
     else:

@@ -19,7 +19,7 @@ class Attribute:
     compute: Callable[["Mentions"], Column]
     kind: Kind
     values: tuple[str, ...]  # all that it can be, if they are few
-    needs: str  # "network", "counts" or nothing
+    needs: str  # the part of a model that it reads: "counts", "network", "pruner" or nothing
     is_relative: bool  # whether it changes when other mentions are pruned
 
     @property
@@ -59,6 +59,10 @@ class Mentions:
         if column is None:
             column = self._columns[name] = ATTRIBUTES[name].compute(self) if self.spans else []
         return column
+
+    @property
+    def genre(self) -> str:
+        return self.syntax.document.genre
 
     @cached_property
     def row_at(self) -> dict[Span, int]:

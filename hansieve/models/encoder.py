@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterator, Sequence
 
 import torch
-import transformers
 
 from hansieve.errors import HansieveError
 
@@ -25,6 +24,8 @@ def has_bfloat16(device: str) -> bool:
 class Encoder:
     def __init__(self, source: str, layers: Sequence[int], device: str = "cpu") -> None:
         """Load from a hub name or a folder, keeping only the layers up to the last one wanted."""
+        import transformers  # training without an encoder does not need it
+
         if device.startswith("cuda") and not torch.cuda.is_available():
             raise HansieveError("PyTorch finds no CUDA device; use --device cpu")
         transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]

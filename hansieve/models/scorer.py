@@ -22,6 +22,7 @@ class FeatureSpace:
         for name, values in categories.items():
             self._codes[name] = {value: self.size + number for number, value in enumerate(values)}
             self.size += len(values)
+        self.key = hash((*numbers, *((name, *values) for name, values in categories.items())))
 
     def encode(self, column: Columns) -> dict[str, Array]:
         codes = [[table.get(value, 0) for value in column(name)] for name, table in self._codes.items()]
@@ -38,8 +39,8 @@ class Scorer:
         self.rules: list[str] = archive.header["rules"]  # the written rules whose firing it sees
         self._graph = Graph(archive.arrays["graph"])
 
-    def logits(self, column: Columns, **pair_inputs: Array) -> Array:
-        return self._graph(self.space.encode(column) | pair_inputs)[0]
+    def logits(self, inputs: Mapping[str, Array]) -> Array:
+        return self._graph(inputs)[0]
 
 
 def sigmoid(logits: Array) -> Array:

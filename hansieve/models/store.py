@@ -1,14 +1,15 @@
 """Finds and loads the parts of a model. A part is read when it is first needed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hansieve.archive import Archive
-from hansieve.errors import HansieveError, located, requiring
+from hansieve.archive import Archive, Array
+from hansieve.errors import HansieveError, requiring
 from hansieve.lexicon.tables import Counts
 from hansieve.models.calibration import Calibration
+from hansieve.models.genres import GenreGuesser
 from hansieve.models.names import NameTagger
 from hansieve.models.network import Network
 from hansieve.models.scorer import Scorer
@@ -25,8 +26,9 @@ class Models:
 
     def __init__(self, folders: Sequence[Path], encoder: str = "", device: str = "cpu") -> None:
         self.folders = [*folders, BUNDLED / "common"]
-        self._encoder_source = encoder
-        self._device = device
+        self.encoder_source = encoder
+        self.device = device
+        self.encode: Callable[[str], Array] | None = None
         self._scorers: dict[str, Scorer] = {}
 
     def path(self, part: str) -> Path:
@@ -46,6 +48,10 @@ class Models:
         return NameTagger(Archive.load(self.path("names")))
 
     @cached_property
+    def genre_guesser(self) -> GenreGuesser:
+        return GenreGuesser(Archive.load(self.path("genres")))
+
+    @cached_property
     def calibration(self) -> Calibration:
         return Calibration(Archive.load(self.path("calibration")).header)
 
@@ -55,23 +61,22 @@ class Models:
 
     @cached_property
     def network(self) -> Network:
-        path = self.path("network")
-        archive = Archive.load(path)
-        wanted = archive.header.get("encoder")
-        if wanted is None:
-            return Network(archive, self.vocabulary, None)
-        encoder = self.encoder(wanted["layers"])
-        if encoder.checksum != wanted["checksum"]:
-            problem = f"the encoder '{self._encoder_source}' is not the one that this model was trained on"
-            raise located(path, None, f"{problem}; name that one with --encoder, or train again")
-        return Network(archive, self.vocabulary, lambda chars: encoder.read(chars).float().numpy())
+        archive = Archive.load(self.path("network"))
+        if (wanted := archive.header.get("encoder")) and self.encode is None:
+            encoder = self.encoder(wanted["layers"])
+            if encoder.checksum != wanted["checksum"]:
+                problem = f"the encoder '{self.encoder_source}' is not the one that this model was trained on"
+                raise HansieveError(f"{problem} (its checksum differs); name that one with --encoder, or train again")
+            self.encode = lambda chars: encoder.read(chars).float().numpy()
+        return Network(archive, self.vocabulary, self.encode if wanted else None)
 
-    def encoder(self, layers: Sequence[int]) -> "Encoder":
-        if not self._encoder_source:
-            raise HansieveError("this model needs a pretrained encoder; name one with `encoder:` or --encoder")
+    def encoder(self, layers: Sequence[int], source: str | None = None) -> "Encoder":
+        if not (source := source or self.encoder_source):
+            raise HansieveError("this needs a pretrained encoder; name one with `encoder:`, --encoder or --teacher")
         with requiring("accurate"):
             from hansieve.models.encoder import Encoder
-        return Encoder(self._encoder_source, layers, self._device)
+
+            return Encoder(source, layers, self.device)
 
     def scorer(self, part: str) -> Scorer:
         if part not in self._scorers:

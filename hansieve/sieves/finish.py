@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import prod
 from typing import NamedTuple
 
-from hansieve.document import Entity, Link, Mention
+from hansieve.document import Entity, Mention
 from hansieve.models.calibration import ENTITY, Calibration
 from hansieve.sieves.state import Edge, State
 
@@ -76,11 +76,12 @@ def entities_of(state: State, calibration: Calibration, min_confidence: float = 
         written = []
         for row in sorted(tree):
             start, end = spans[row]
-            link = None
+            facts = start, end, text[start:end], kinds[row], quoted[row]
             if tie := tree[row]:
                 sieve, _, rule = tie.edge.rule.partition(".")
-                link = Link(spans[tie.antecedent], sieve, rule, round(tie.confidence, 3))
-            written.append(Mention(start, end, text[start:end], kinds[row], link, quoted[row]))
+                written.append(Mention(*facts, spans[tie.antecedent], sieve, rule, round(tie.confidence, 3)))
+            else:
+                written.append(Mention(*facts))
         confidence = calibration(ENTITY, joint_confidence(tree))
         entities.append(Entity(*_name_and_type(state, sorted(tree)), tuple(written), round(confidence, 3)))
     return tuple(entities)

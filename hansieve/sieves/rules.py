@@ -52,6 +52,10 @@ class Filter:
     name: str
     terms: tuple[Term[MentionCondition], ...]
 
+    @property
+    def uses_pruner(self) -> bool:
+        return any("pruner" in term.condition.needs for term in self.terms)
+
 
 @dataclass(frozen=True)
 class Pattern:
@@ -137,4 +141,4 @@ class Rulebook:
         needs = [term.condition.needs for each in self.filters for term in each.terms]
         needs += [pattern.needs for pattern in (*self.vetoes, *self.rules.values())]
         needs += [{PAIR_SCORES[score].needs} for sieve in self.sieves for score in sieve.scores]
-        return "network" in self.extract or any("network" in each for each in needs)
+        return "network" in self.extract or any(each & {"network", "pruner"} for each in needs)

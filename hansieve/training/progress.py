@@ -12,3 +12,10 @@ log = logging.getLogger("hansieve.training")
 
 def progress(items: Iterable[T], description: str) -> Iterable[T]:
     return tqdm(items, description, leave=False, disable=None)
+
+
+def show_progress() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    log.handlers, log.propagate = [handler], False
+    log.setLevel(logging.INFO)

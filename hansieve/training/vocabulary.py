@@ -14,7 +14,7 @@ from hansieve.models.encoder import Encoder
 from hansieve.models.vocabulary import LONGEST_NGRAM, code_points, ngram_hashes
 from hansieve.training.progress import progress
 
-ENCODER_LAYERS = (0, 6)  # characters are read from the first, words from the second
+VOCABULARY_LAYERS = (0, 6)  # characters are read from the first, words from the second
 WORDS = 100_000
 CHAR_WIDTH, WORD_WIDTH = 96, 50
 _TAGS = ("nr", "ns", "nt", "nz", "n", "v", "a", "m", "t", "r", "j", "d")

@@ -2,7 +2,7 @@
 format: 1
 
 thresholds:
-  t_c: 0.1      # prune a candidate whose head is a mention less often than this
+  t_c: 0.07     # prune a candidate whose head is a mention less often than this
   t_hpu: 0.7    # link a pair of heads that corefer more often than this
   t_spu: 0.6    # and a pair of strings
   t_hpl: 0.02   # keep apart a pair of heads that corefer less often than this
@@ -28,6 +28,7 @@ conditions:
   vague_pronoun:    {attr: text, in_list: other_pronouns}
   list:             {attr: coordinated}
   inner:            {attr: inner}
+  outer:            {attr: outer}
   subject:          {attr: role, in: [subject]}
   modifier:         {attr: role, in: [modifier, core]}
   one_word:         {attr: length, below: 2}
@@ -105,6 +106,7 @@ prune:
   generic:       {mention: [generic]}
   markup:        {mention: [markup]}
   inner:         {mention: [inner, not newswire]}
+  titled_name:   {mention: [inner, person_name]}
   learned:       {mention: [rarely_a_mention, not pronoun]}
 
 vetoes:
@@ -146,6 +148,10 @@ sieves:
         anaphor: [first_person, plural]
         antecedent: [first_person, plural]
         pair: [same_speaker, near]
+      we_and_distant_we:
+        anaphor: [first_person, plural]
+        antecedent: [first_person, plural]
+        pair: [same_speaker]
       you_and_you:
         anaphor: [second_person]
         antecedent: [second_person]
@@ -197,7 +203,7 @@ sieves:
         pair: [is_short_form]
       long_form:
         anaphor: [name, not list]
-        antecedent: [not pronoun]
+        antecedent: [name]
         pair: [has_short_form]
       surname_and_title:
         antecedent: [person_name, not list]
@@ -209,8 +215,12 @@ sieves:
   strict_head_a:
     rules:
       words_and_modifiers:
-        anaphor: [not pronoun, not list, not one_word, not indefinite]
-        antecedent: [not list, not inner]
+        anaphor: [not pronoun, not list, not one_word, not indefinite, not demonstrative]
+        antecedent: [not list, not inner, not one_word]
+        pair: [same_head, modifiers_known, no_contrast, words_known]
+      demonstrative:
+        anaphor: [not pronoun, not list, demonstrative]
+        antecedent: [not list, not inner, not one_word]
         pair: [same_head, modifiers_known, no_contrast, words_known]
       bare_head:
         anaphor: [nominal, one_word, subject]
@@ -238,9 +248,9 @@ sieves:
         antecedent: [not list]
         pair: [same_name]
       same_proper_head:
-        anaphor: [name, not list]
-        antecedent: [name, not list]
-        pair: [same_name, numerals_known]
+        anaphor: [name, not list, not indefinite, not one_char]
+        antecedent: [name, not list, not indefinite]
+        pair: [same_name, numerals_known, no_contrast, places_known]
 
   pronouns:
     order: clause_by_clause
@@ -248,10 +258,21 @@ sieves:
       reflexive:
         anaphor: [reflexive]
         pair: [clause_subject]
+      repeated:
+        anaphor: [third_person, not possessive_qi]
+        pair: [same_text, adjacent]
+      named:
+        anaphor: [third_person, animate]
+        antecedent: [person_name, not modifier]
+        pair: [near, number_fits, gender_fits]
       personal:
         anaphor: [third_person, animate]
-        antecedent: [animate, not modifier, not speech_role]
+        antecedent: [animate, subject, not speech_role, not vague_pronoun]
         pair: [near, person_fits, number_fits, gender_fits]
+      personal_object:
+        anaphor: [third_person, animate]
+        antecedent: [animate, not modifier, not speech_role, not vague_pronoun]
+        pair: [adjacent, person_fits, number_fits, gender_fits]
       it:
         anaphor: [third_person, inanimate]
         antecedent: [subject, not animate, not time, not vague_pronoun]
@@ -259,6 +280,10 @@ sieves:
       its:
         anaphor: [possessive_qi]
         antecedent: [subject, not time, not speech_role, not vague_pronoun]
+        pair: [adjacent]
+      they:
+        anaphor: [third_person, plural]
+        antecedent: [subject, not inanimate, not singular, not pronoun, not time]
         pair: [adjacent]
       both:
         anaphor: [pair_pronoun]

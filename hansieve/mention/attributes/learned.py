@@ -97,20 +97,21 @@ def best_twin(mentions: Mentions) -> Column:
     return _best_of_the_others(mentions, mentions["text"])
 
 
-@attribute("set", needs="network")
+@attribute("set", needs="pruner")
 def pruner_scores(mentions: Mentions) -> Column:
     """Both of the pruner's probabilities, computed together."""
-    column: Column = sigmoid(mentions.syntax.models.scorer("pruner").logits(mentions.__getitem__)).tolist()
+    pruner = mentions.syntax.models.scorer("pruner")
+    column: Column = sigmoid(pruner.logits(pruner.space.encode(mentions.__getitem__))).tolist()
     return column
 
 
-@attribute("number", needs="network")
+@attribute("number", needs="pruner")
 def mention(mentions: Mentions) -> Column:
     """The pruner's probability that the candidate is a mention, given its context."""
     return [scores[0] for scores in mentions["pruner_scores"]]
 
 
-@attribute("number", needs="network")
+@attribute("number", needs="pruner")
 def anaphoric(mentions: Mentions) -> Column:
     """The pruner's probability that the candidate has an antecedent."""
     return [scores[1] for scores in mentions["pruner_scores"]]

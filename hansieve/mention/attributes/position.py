@@ -99,6 +99,13 @@ def inner(mentions: Mentions) -> Column:
     return [longest.get(end, start) < start for start, end in mentions.spans]
 
 
+@attribute("flag", relative=True)
+def outer(mentions: Mentions) -> Column:
+    """Whether a shorter mention ends where this one ends."""
+    shortest = {end: start for start, end in mentions.spans}
+    return [shortest[end] > start for start, end in mentions.spans]
+
+
 @attribute("number", relative=True)
 def text_count(mentions: Mentions) -> Column:
     """How many mentions have this string."""

@@ -119,7 +119,7 @@ def short_forms(mentions: Mentions) -> Column:
             if name_type == "PERSON":
                 forms = set(_personal_forms(name, syntax.lists))
             else:
-                forms = set(_place_forms(name, syntax.lists) if name_type != "ORG" else ())
+                forms = set(_place_forms(name, syntax.lists) if name_type == "GPE" else ())
                 forms.update(_acronyms(words, syntax.lists) if name_type != "GPE" else ())
                 forms.update([short_names[form] for form in (name, *forms) if form in short_names])
             known[name] = frozenset(forms - {name, ""})

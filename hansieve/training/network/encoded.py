@@ -1,12 +1,14 @@
 """A pretrained encoder's vectors for the training texts, computed once and kept on disk."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
 
+from hansieve.archive import Array
 from hansieve.formats.streams import replacing
 from hansieve.models.encoder import Encoder
 from hansieve.training.progress import progress
@@ -14,21 +16,32 @@ from hansieve.training.progress import progress
 ENCODER_LAYERS = (6, 8, 10)
 
 
+@dataclass(frozen=True)
 class EncodedTexts:
-    def __init__(self, encoder: Encoder, work: Path) -> None:
-        self.encoder = encoder
-        self._folder = work / f"encoder-{encoder.checksum[:12]}"
-        self._folder.mkdir(parents=True, exist_ok=True)
+    work: Path
+    checksum: str
+    layers: list[int]
+    width: int
 
-    def add(self, texts: Iterable[str]) -> None:
-        for chars in progress([chars for chars in texts if not self._path(chars).exists()], "encoding"):
+    def add(self, encoder: Encoder, texts: Iterable[str]) -> None:
+        for chars in progress([chars for chars in texts if chars and not self._path(chars).exists()], "encoding"):
+            self._path(chars).parent.mkdir(exist_ok=True)
             with replacing(self._path(chars)) as scratch, scratch.open("wb") as stream:
                 # NumPy has no bfloat16, so its bits are stored as integers.
-                np.save(stream, self.encoder.read(chars).bfloat16().view(torch.int16).numpy())
+                np.save(stream, encoder.read(chars).bfloat16().view(torch.int16).numpy())
 
     def get(self, chars: str, start: int, length: int) -> torch.Tensor:
         stored = np.load(self._path(chars), mmap_mode="r")[start : start + length]
         return torch.from_numpy(stored.copy()).view(torch.bfloat16)
 
+    def reader(self, encoder: Encoder) -> Callable[[str], Array]:
+        """Encodes any text, from the disk if it is there."""
+
+        def encode(chars: str) -> Array:
+            self.add(encoder, [chars])
+            return self.get(chars, 0, len(chars)).float().numpy()
+
+        return encode
+
     def _path(self, chars: str) -> Path:
-        return self._folder / f"{hashlib.sha1(chars.encode()).hexdigest()}.npy"
+        return self.work / f"encoder-{self.checksum[:12]}" / f"{hashlib.sha1(chars.encode()).hexdigest()}.npy"

@@ -18,11 +18,10 @@ from hansieve.training.network.encoded import EncodedTexts
 from hansieve.training.network.lessons import Lesson
 from hansieve.training.network.losses import batch_losses
 from hansieve.training.network.modules import Network
+from hansieve.training.optimisers import Optimiser
 from hansieve.training.progress import log, progress
 
 _BATCH_CHARS = 3500
-_LEARNING_RATE = 3e-3
-_WARM_UP_STEPS = 40
 _LOSS_WEIGHTS = {"words": 0.2, "edges": 0.4, "phrases": 0.3, "mentions": 1, "rough": 0.3, "links": 1, "teacher": 0.6}
 
 
@@ -36,25 +35,24 @@ class Fitting:
     def fit(self, network: Network, lessons: Sequence[Lesson], checkpoint: Path) -> None:
         trainee = nn.ModuleDict({"network": network})
         if self.encoded and not network.shape.encoder_layers:
-            trainee["imitation"] = nn.Linear(network.shape.width, self.encoded.encoder.width)
-        done = 0
+            trainee["imitation"] = nn.Linear(network.shape.width, self.encoded.width)
+        name, done = checkpoint.name.partition(".")[0], 0
         if checkpoint.exists():
             saved = load_file(checkpoint)
             done = int(saved.pop("epochs"))
             trainee.load_state_dict(saved)
-        optimisers = _optimisers(trainee)
-        steps = 0
+        optimiser = Optimiser(trainee)
         for epoch in range(done, self.epochs):
             trainee.train()
             batches = list(self._batches(lessons, epoch))
             totals: Counter[str] = Counter()
-            for number, batch in enumerate(progress(batches, f"{checkpoint.stem}, epoch {epoch + 1}")):
-                steps += 1
-                remaining = 1 - (epoch + number / len(batches)) / self.epochs
-                rate = _LEARNING_RATE * min(steps / _WARM_UP_STEPS, 1, remaining / 0.7)
-                totals.update(self._step(trainee, network, batch, optimisers, rate))
+            for number, batch in enumerate(progress(batches, f"{name}, epoch {epoch + 1}")):
+                losses = self._losses(trainee, network, batch)
+                total = torch.stack([_LOSS_WEIGHTS[task] * loss for task, loss in losses.items()]).sum()
+                optimiser.step(total / _BATCH_CHARS, done=(epoch + number / len(batches)) / self.epochs)
+                totals.update({task: loss.item() / _BATCH_CHARS for task, loss in losses.items()})
             means = ", ".join(f"{task} {total / len(batches):.3f}" for task, total in totals.items())
-            log.info("%s, epoch %d of %d: %s", checkpoint.stem, epoch + 1, self.epochs, means)
+            log.info("%s, epoch %d of %d: %s", name, epoch + 1, self.epochs, means)
             with replacing(checkpoint) as scratch:
                 save_file({**trainee.state_dict(), "epochs": torch.tensor(epoch + 1)}, scratch)
         network.eval()
@@ -73,14 +71,7 @@ class Fitting:
                 yield batch
                 batch, size = [], 0
 
-    def _step(
-        self,
-        trainee: nn.ModuleDict,
-        network: Network,
-        batch: list[Lesson],
-        optimisers: list[torch.optim.Optimizer],
-        rate: float,
-    ) -> dict[str, float]:
+    def _losses(self, trainee: nn.ModuleDict, network: Network, batch: list[Lesson]) -> dict[str, Tensor]:
         vectors = self._vectors(batch)
         with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16("cpu")):
             given = vectors if network.shape.encoder_layers else None
@@ -88,27 +79,9 @@ class Fitting:
             if vectors is not None and given is None:
                 error = trainee["imitation"](states) - vectors[:, 1]
                 losses["teacher"] = 4 * error.square().mean(dtype=torch.float32) * len(states)
-        total = torch.stack([_LOSS_WEIGHTS[task] * loss for task, loss in losses.items()]).sum()
-        torch.autograd.backward(total / _BATCH_CHARS)
-        nn.utils.clip_grad_norm_(trainee.parameters(), 1.0)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = rate
-            optimiser.step()
-            optimiser.zero_grad()
-        return {task: loss.item() / _BATCH_CHARS for task, loss in losses.items()}
+        return losses
 
     def _vectors(self, batch: list[Lesson]) -> Tensor | None:
         if self.encoded is None:
             return None
         return torch.cat([self.encoded.get(each.source, each.offset, len(each.passage)) for each in batch])
-
-
-def _optimisers(trainee: nn.Module) -> list[torch.optim.Optimizer]:
-    """Muon for the hidden matrices, which it fits in far fewer epochs than Adam, and Adam for the rest."""
-    layers = [module for module in trainee.modules() if isinstance(module, nn.Linear)]
-    matrices = [layer.weight for layer in layers if layer.out_features >= 64]
-    rest = [weights for weights in trainee.parameters() if all(weights is not matrix for matrix in matrices)]
-    return [
-        torch.optim.Muon(matrices, weight_decay=0.1, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
-    ]

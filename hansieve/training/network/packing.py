@@ -7,15 +7,15 @@ import torch
 from hansieve.archive import Archive
 from hansieve.models import search
 from hansieve.models.characters import Characters
-from hansieve.models.encoder import Encoder
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.export import export
+from hansieve.training.network.encoded import EncodedTexts
 from hansieve.training.network.modules import Network
 
 _SAMPLE_TEXT = "任何一句话都可以用来描出网络的形状。" * 3
 
 
-def packed(network: Network, vocabulary: Vocabulary, encoder: Encoder | None) -> Archive:
+def packed(network: Network, vocabulary: Vocabulary, encoded: EncodedTexts | None) -> Archive:
     shape = network.shape
     passage = Characters.of(_SAMPLE_TEXT, [(0, len(_SAMPLE_TEXT))], [""])
     spans = passage.from_text([(start, start + 2) for start in range(40)])
@@ -25,7 +25,7 @@ def packed(network: Network, vocabulary: Vocabulary, encoder: Encoder | None) ->
     sample["logits"] = torch.zeros(len(spans))
     sample["convention"] = torch.tensor([0])
     header: dict[str, Any] = {"labels": shape.labels, "conventions": shape.conventions}
-    if encoder and shape.encoder_layers:
+    if encoded and shape.encoder_layers:
         sample["encoded"] = torch.zeros(len(passage), shape.encoder_layers, shape.encoder_width)
-        header["encoder"] = {"layers": encoder.layers, "checksum": encoder.checksum}
+        header["encoder"] = {"layers": encoded.layers, "checksum": encoded.checksum}
     return Archive(header, {name: export(part, sample, quantise=True) for name, part in network.named_children()})

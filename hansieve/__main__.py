@@ -1,0 +1,5 @@
+import sys
+
+from hansieve.cli import main
+
+sys.exit(main())

@@ -1,0 +1,112 @@
+"""Writes a long run's output so that it appears whole or not at all, and can be resumed if it stops."""
+
+import glob
+import gzip
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+import msgspec
+
+from hansieve.batch.job import Job, Outcome
+from hansieve.errors import HansieveError, located
+from hansieve.formats.streams import STANDARD_STREAM, put_in_place
+
+
+class Progress(msgspec.Struct):
+    fingerprint: str | None
+    records: int = 0
+    length: int = 0  # of the output that those records gave, in bytes
+    failures: int = 0
+
+
+def fingerprint(job: Job, inputs: Iterable[Path], reading: object) -> str | None:
+    """A digest of all that decides the output; None if an input is a stream, which cannot be read twice."""
+    files = list(inputs)
+    if not all(str(path) != STANDARD_STREAM and path.is_file() for path in files):
+        return None
+    files += [file for folder in job.config.model_folders for file in sorted(folder.glob("*.npz"))]
+    digest = hashlib.sha256(repr((replace(job, config=job.config.config), reading)).encode())  # type: ignore[arg-type]
+    for path in files:
+        with path.open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()
+
+
+class Journal:
+    """A hidden partial file beside the output, and a note of how much of it is sound."""
+
+    def __init__(self, stream: IO[bytes], note: Path, progress: Progress, compressed: bool) -> None:
+        self._stream, self._note, self._compressed = stream, note, compressed
+        self.progress = progress
+
+    def add(self, outcome: Outcome) -> None:
+        # Gzip members may be concatenated, so each outcome can be one.
+        self._stream.write(gzip.compress(outcome.output, 6, mtime=0) if self._compressed else outcome.output)
+        self._stream.flush()
+        self.progress.records += outcome.records
+        self.progress.failures += len(outcome.failures)
+        self.progress.length = self._stream.tell()
+        scratch = self._note.with_suffix(".next")
+        scratch.write_bytes(msgspec.json.encode(self.progress))
+        scratch.replace(self._note)
+
+
+@contextmanager
+def journalled(output: Path, fingerprint: str | None, resume: bool) -> Iterator[Journal]:
+    target = output.resolve()
+    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    progress = Progress(fingerprint)
+    if resume and fingerprint is None:
+        raise HansieveError("--resume needs input files; a stream cannot be read again")
+    try:
+        if resume and (stopped := _stopped_runs(target)):
+            partial, progress = _resumable(stopped, output, fingerprint)
+        with partial.open("ab") as stream:
+            stream.truncate(progress.length)
+            stream.seek(progress.length)
+            yield Journal(stream, partial.with_suffix(".progress"), progress, output.suffix.lower() == ".gz")
+            os.fsync(stream.fileno())
+        put_in_place(partial, target)
+    except BaseException as error:
+        # Bad input would stop a resumed run too, so only other stops leave something to resume.
+        can_resume = fingerprint is not None and progress.records and not isinstance(error, HansieveError)
+        if not can_resume:
+            _discard(partial)
+        if isinstance(error, OSError):
+            advice = "; --resume goes on from here" if can_resume else ""
+            raise located(output, None, f"cannot finish writing it: {error.strerror}{advice}") from error
+        raise
+    for finished in (partial, *_stopped_runs(target)):
+        _discard(finished)
+
+
+def _stopped_runs(target: Path) -> list[Path]:
+    found = target.parent.glob(f".{glob.escape(target.name)}.*.partial")
+    return [path for path in found if path.name.removeprefix(f".{target.name}.").removesuffix(".partial").isdigit()]
+
+
+def _resumable(stopped: list[Path], output: Path, fingerprint: str | None) -> tuple[Path, Progress]:
+    """The run of this job that got furthest."""
+    runs = []
+    for partial in stopped:
+        try:
+            progress = msgspec.json.decode(partial.with_suffix(".progress").read_bytes(), type=Progress)
+        except (FileNotFoundError, msgspec.DecodeError):
+            progress = Progress(fingerprint)  # it stopped before its first note
+        if progress.fingerprint == fingerprint:
+            runs.append((partial, progress if progress.length <= partial.stat().st_size else Progress(fingerprint)))
+    if not runs:
+        problem = "the input, config or options changed since the run that stopped"
+        raise HansieveError(f"{output}: {problem}; run without --resume to start again")
+    return max(runs, key=lambda run: run[1].records)
+
+
+def _discard(partial: Path) -> None:
+    for suffix in (".partial", ".progress", ".next"):
+        if (path := partial.with_suffix(suffix)).exists():
+            path.unlink()

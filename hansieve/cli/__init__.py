@@ -1,0 +1,42 @@
+"""The `hansieve` command. Each subcommand parses its arguments, calls the library and prints."""
+
+import argparse
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from hansieve import __version__
+from hansieve.cli import convert, resolve, score, train
+from hansieve.cli.common import report
+from hansieve.errors import HansieveError
+
+_COMMANDS = (resolve, score, convert, train)
+
+
+def parser() -> argparse.ArgumentParser:
+    root = argparse.ArgumentParser("hansieve", description="Find which phrases in a Chinese text refer to the same thing.")
+    root.add_argument("--version", action="version", version=f"hansieve {__version__}")
+    commands = root.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in _COMMANDS:
+        module.register(commands)
+    return root
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = parser().parse_args(arguments)
+    # Resolving makes millions of short-lived tuples and few cycles; collecting less often saves a fifth.
+    gc.set_threshold(200_000, 10, 10)
+    try:
+        return int(options.run(options) or 0)
+    except HansieveError as error:
+        report(f"error: {error}")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the final flush complains
+        return 128 + 13
+    except OSError as error:
+        report(f"error: {error.filename or 'output'}: {error.strerror}")
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    return 1

@@ -1,0 +1,102 @@
+"""What several subcommands share."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from hansieve import formats
+from hansieve.config.loading import DEFAULT_PRESET
+from hansieve.formats.terminal import harmless
+from hansieve.resolver import Resolver
+
+T = TypeVar("T")
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Options = argparse.Namespace
+
+
+def command(commands: Commands, run: Callable[[Options], int | None]) -> argparse.ArgumentParser:
+    """A subcommand named and described by its function."""
+    summary = (run.__doc__ or "").splitlines()[0]
+    parser = commands.add_parser(run.__name__, help=summary, description=run.__doc__)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8); output is always UTF-8")
+
+
+def add_inputs(parser: argparse.ArgumentParser, metavar: str = "INPUT") -> None:
+    parser.add_argument("inputs", nargs="+", type=Path, metavar=metavar, help="a file, a .gz, a folder, or - for standard input")
+    parser.add_argument("--from", dest="source_format", choices=formats.READERS, help="default: told from the name, or the first lines")
+    add_encoding(parser)
+
+
+def add_config(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-c", "--config", default=DEFAULT_PRESET, metavar="PRESET|FILE", help="paper, fast (the default), accurate, or a YAML file")
+    parser.add_argument("--encoder", metavar="NAME|FOLDER", help="where the pretrained encoder of `accurate` comes from")
+    parser.add_argument("--device", default="cpu", choices=("cpu", "cuda"), help="where that encoder runs")
+    parser.add_argument("--reannotate", action="store_true", help="ignore the input's own tags and trees")
+
+
+def add_scoring(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--longest-only",
+        action="store_true",
+        help="ignore mentions that end where a longer one of their entity ends, as results on plain text do",
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON, not a table")
+    add_encoding(parser)
+
+
+def resolver_of(options: Options, min_confidence: float = 0) -> Resolver:
+    return Resolver(
+        options.config,
+        min_confidence=min_confidence,
+        reannotate=options.reannotate,
+        encoder=options.encoder,
+        device=options.device,
+    )
+
+
+def probability(text: str) -> float:
+    if not 0 <= (value := float(text)) <= 1:
+        raise argparse.ArgumentTypeError(f"{text} is not between 0 and 1")
+    return value
+
+
+def positive(text: str) -> int:
+    if (value := int(text)) < 1:
+        raise argparse.ArgumentTypeError(f"{text} is not 1 or more")
+    return value
+
+
+def report(message: str) -> None:
+    print(f"hansieve: {harmless(message)}", file=sys.stderr)
+
+
+def warn(message: str) -> None:
+    report(f"warning: {message}")
+
+
+def counted(items: Iterable[T]) -> Iterable[T]:
+    """Show progress on a terminal, once a run has lasted long enough to need it."""
+    if not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, unit=" documents", delay=0.2, leave=False)
+
+
+def table(rows: Sequence[Sequence[object]]) -> str:
+    """Aligned columns: the first to the left, the others to the right."""
+    cells = [[harmless(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = [[row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in cells]
+    return "\n".join("  ".join(line).rstrip() for line in lines)
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.2f}"

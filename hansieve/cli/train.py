@@ -1,0 +1,74 @@
+"""`train` and `tune`: make a model folder, and a config."""
+
+from pathlib import Path
+
+from hansieve import formats
+from hansieve.cli import common
+from hansieve.cli.common import Commands, Options
+from hansieve.errors import requiring
+
+
+def register(commands: Commands) -> None:
+    trainer, tuner = common.command(commands, train), common.command(commands, tune)
+    for parser in (trainer, tuner):
+        common.add_inputs(parser, "CORPUS")
+        common.add_config(parser)
+    trainer.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help="the model folder to write")
+    trainer.add_argument("--gold", type=Path, nargs="+", default=[], metavar="FILE", help="the same documents with gold names and trees, if CORPUS has automatic ones")
+    trainer.add_argument("--network", choices=("train", "keep"), default="train", help="`keep` adapts the rest to the config's own network, and suits a small corpus that it was not trained on")
+    trainer.add_argument("--epochs", type=common.positive, default=6, metavar="N", help="passes of the network over the corpus (default: %(default)s)")
+    trainer.add_argument("--teacher", metavar="NAME|FOLDER", help="a pretrained encoder for the network to imitate")
+    trainer.add_argument("--dictionary", type=Path, metavar="FILE", help="rebuild the vocabulary from this jieba dictionary and the teacher")
+    trainer.add_argument("--work", type=Path, metavar="FOLDER", help="for checkpoints, from which a stopped run resumes (default: FOLDER.work)")
+    trainer.add_argument("--seed", type=int, default=0)
+    trainer.add_argument("-j", "--jobs", type=common.positive, default=2, metavar="N", help="train N folds at once (default: %(default)s)")
+    tuner.add_argument("-o", "--output", type=Path, metavar="FILE", help="the config to write (default: standard output)")
+    tuner.add_argument("--cross-validate", action="store_true", help="also estimate the score on documents not tuned on")
+
+
+def train(options: Options) -> None:
+    """Learn a config's tables and scores from an annotated corpus."""
+    from hansieve.training.corpus import examples_of
+    from hansieve.training.progress import show_progress
+    from hansieve.training.recipe import Recipe
+
+    show_progress()
+    resolver = common.resolver_of(options)
+    corpus, gold = (list(formats.read(paths, options.source_format, options.encoding)) for paths in (options.inputs, options.gold))
+    recipe = Recipe(
+        output=options.output,
+        work=options.work,
+        keep_network=options.network == "keep",
+        epochs=options.epochs,
+        teacher=options.teacher,
+        dictionary=options.dictionary,
+        seed=options.seed,
+        jobs=options.jobs,
+    )
+    examples = examples_of(corpus, gold)
+    del corpus, gold
+    with requiring("train"):
+        written = recipe.train(resolver, examples)
+    common.report(f"done; use it with -c {written}")
+
+
+def tune(options: Options) -> None:
+    """Search a config's thresholds and rule switches on a dev set, and write the best as a config."""
+    from hansieve.config.writing import check_destination, write_config
+    from hansieve.training.corpus import examples_of
+    from hansieve.training.progress import show_progress
+    from hansieve.training.tuning import Tuner
+
+    show_progress()
+    resolver = common.resolver_of(options)
+    check_destination(options.output, resolver.loaded)
+    examples = examples_of(list(formats.read(options.inputs, options.source_format, options.encoding)))
+    tuner, everything = Tuner(resolver, examples), range(len(examples))
+    tuned = tuner.tune(everything)
+    figures = {"On the tuning set": tuner.score(tuned, everything)}
+    if options.cross_validate:
+        figures["Cross-validated"] = tuner.cross_validated()
+    notes = [f"{name}: CoNLL F1 {common.percent(each.conll)}, MUC {common.percent(each['muc'].f1)}" for name, each in figures.items()]
+    write_config(options.output, resolver.loaded, tuned.as_config(), ["Written by `hansieve tune`.", *notes])
+    for note in notes:
+        common.report(note)

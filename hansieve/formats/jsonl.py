@@ -1,0 +1,92 @@
+"""JSON lines: an object a document, with its `text`. Spans count code points and are end-exclusive."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any, TypeVar
+
+import msgspec
+
+from hansieve.document import MAX_CHARS, Chains, Document, Entity, Mention, Result
+from hansieve.errors import HansieveError, RecordError
+from hansieve.formats.record import Record
+from hansieve.formats.streams import is_decoded
+
+T = TypeVar("T")
+
+
+class JsonRecord(Record):
+    def __init__(self, source: str, line: int, content: str) -> None:
+        super().__init__(source, line, len(content))
+        self._content = content
+
+    def error(self, problem: str, lines_down: int = 0) -> HansieveError:
+        return RecordError(str(super().error(problem, lines_down)))
+
+    @cached_property
+    def fields(self) -> Mapping[str, Any]:
+        if not is_decoded(self._content):
+            raise self.error("this line is not in the file's encoding; mend it, or give the right --encoding")
+        try:
+            fields = json.loads(self._content)
+        except (ValueError, RecursionError) as error:
+            cause = error.msg if isinstance(error, json.JSONDecodeError) else "it is nested too deeply or too long"
+            raise self.error(f'not valid JSON ({cause}); write one object a line, like {{"text": "…"}}') from None
+        if not isinstance(fields, dict):
+            raise self.error('each line must be a JSON object, like {"text": "…"}')
+        return fields
+
+    def field(self, name: str, expected: type[T], description: str) -> T:
+        if name not in self.fields:
+            found = ", ".join(list(self.fields)[:10]) or "none"
+            raise self.error(f'the record has no "{name}" field (it has: {found}); add one that is {description}')
+        try:
+            return msgspec.convert(self.fields[name], expected)
+        except msgspec.ValidationError as error:
+            raise self.error(f'"{name}" must be {description}: {error}') from None
+
+    @cached_property
+    def document(self) -> Document:
+        text = self.field("text", str, "a string")
+        if len(text) > MAX_CHARS:
+            raise self.error(f"a document may have at most {MAX_CHARS:,} characters; split it")
+        return Document(text, str(self.fields.get("id", "")))
+
+    @cached_property
+    def chains(self) -> Chains:
+        chains = self.field("clusters", Chains, "a list of lists of [start, end]")
+        for start, end in (span for spans in chains for span in spans):
+            if not 0 <= start < end <= len(self.document.text):
+                raise self.error(f"[{start}, {end}] in \"clusters\" is not a span of the text; ends are exclusive")
+        return chains
+
+
+def read(lines: Iterable[str], source: str) -> Iterator[JsonRecord]:
+    return (JsonRecord(source, number, line) for number, line in enumerate(lines, 1) if line.strip())
+
+
+def write(record: Record, result: Result) -> str:
+    added = {"clusters": result.clusters, "clusters_strings": result.clusters_strings}
+    return line_of({**record.fields, **added, "entities": list(map(_entity, result.entities))})
+
+
+def line_of(fields: Mapping[str, Any]) -> str:
+    return json.dumps(fields, ensure_ascii=False) + "\n"
+
+
+def _entity(entity: Entity) -> dict[str, Any]:
+    mentions = list(map(_mention, entity.mentions))
+    return {"name": entity.name, "type": entity.type, "confidence": entity.confidence, "mentions": mentions}
+
+
+def _mention(mention: Mention) -> dict[str, Any]:
+    return {
+        "start": mention.start,
+        "end": mention.end,
+        "text": mention.text,
+        "kind": mention.kind,
+        "antecedent": mention.antecedent,
+        "sieve": mention.sieve,
+        "rule": mention.rule,
+        "confidence": mention.confidence,
+    }

@@ -1,0 +1,89 @@
+"""What the rankers know of whole entities: those built so far, and those that earlier scores suggest."""
+
+import numpy as np
+
+from hansieve.archive import Array
+from hansieve.mention.table import ATTRIBUTES, Mentions
+from hansieve.sieves.scores.pairs import Pairs
+
+_PROFILED = ("kind", "person", "number", "marked_gender", "gender", "animacy")
+
+
+def choice_probabilities(anaphors: Array, logits: Array) -> Array:
+    """A softmax over each anaphor's antecedents and "none", whose logit is 0."""
+    odds = np.exp(np.minimum(logits, 40).astype(np.float64))
+    probabilities: Array = odds / (1 + np.bincount(anaphors, odds)[anaphors])
+    return probabilities
+
+
+def suggested(pairs: Pairs, logits: Array, entities: Array) -> Array:
+    """The partition if each entity's first mention took its best antecedent, where that beats none."""
+    rows = np.arange(len(entities))
+    first = np.full(len(entities), len(entities))
+    np.minimum.at(first, entities, rows)
+    parents = first[entities]
+    order = np.argsort(logits, kind="stable")
+    order = order[(logits[order] > 0) & (parents == rows)[pairs.anaphors[order]]]
+    parents[pairs.anaphors[order]] = pairs.antecedents[order]  # of repeated writes the last, and best, stays
+    while not np.array_equal(parents, ancestors := parents[parents]):
+        parents = ancestors
+    return parents
+
+
+def grouped_sums(keys: Array, values: Array) -> Array:
+    """For each item, the sum over the items that have its key."""
+    groups = np.unique(keys, return_inverse=True)[1]
+    sums: Array = np.bincount(groups, values)[groups]
+    return sums
+
+
+def profiles(mentions: Mentions) -> Array:
+    """One column for each value of each profiled attribute, shaped (values, mentions)."""
+    columns = {name: np.array(mentions[name], dtype=object) for name in _PROFILED}
+    return np.array([columns[name] == value for name in _PROFILED for value in ATTRIBUTES[name].values])
+
+
+def entity_features(partition: Array, profile: Array) -> Array:
+    """For each mention: its entity's size, its own place in it, and the entity's share of each value."""
+    size = len(partition)
+    sizes = np.bincount(partition, minlength=size)[partition]
+    values, rows = np.nonzero(profile)
+    totals = np.bincount(values * size + partition[rows], minlength=profile.size).reshape(profile.shape)
+    order = np.argsort(partition, kind="stable")
+    places = np.empty(size)
+    places[order] = np.arange(size) - np.searchsorted(partition[order], partition[order])
+    return np.vstack([np.log(np.minimum(sizes, 50)) / 2, places == 0, np.sqrt(totals[:, partition] / sizes)])
+
+
+def entity_pair_features(pairs: Pairs, partition: Array, logits: Array) -> list[Array]:
+    """How strongly the anaphor, and its entity, are drawn to the antecedent's whole entity."""
+    anaphors, size = pairs.anaphors, len(partition)
+    ours, theirs = partition[anaphors], partition[pairs.antecedents]
+    chosen = choice_probabilities(anaphors, logits)
+    groups = np.unique(np.minimum(ours, theirs) * size + np.maximum(ours, theirs), return_inverse=True)[1]
+    counts = np.bincount(groups)[groups]
+    strongest = np.full(len(groups), -10, dtype=np.float32)
+    np.maximum.at(strongest, groups, logits)
+
+    # Sorted by entity and then by row, an entity's mentions before a given row are found by bisection.
+    members = np.sort(partition * size + np.arange(size))
+    before = np.searchsorted(members, theirs * size + anaphors)
+    latest = members[before - 1] % size
+    features = [
+        ours == theirs,
+        chosen,
+        grouped_sums(anaphors * size + theirs, chosen),
+        np.log1p(np.bincount(groups, chosen)[groups]),
+        np.bincount(groups, logits)[groups] / counts / 4,
+        strongest[groups] / 4,
+        np.log(np.minimum(before - np.searchsorted(members, theirs * size), 50)) / 2,
+        np.log(np.minimum(anaphors - latest, 500)) / 2,
+        latest == pairs.antecedents,
+    ]
+    for name in ("text", "head", "name"):
+        codes = pairs.codes[name]
+        held = np.sort(partition * (size + 1) + codes)
+        wanted = theirs * (size + 1) + codes[anaphors]
+        others = np.searchsorted(held, wanted, "right") - np.searchsorted(held, wanted) - (ours == theirs)
+        features.append((others > 0) & (codes[anaphors] > 0))
+    return features

@@ -1,0 +1,47 @@
+"""Measures how often each rule's links, and whole entities, are right, on documents that no part has seen."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+
+from hansieve.archive import Archive
+from hansieve.document import Chains
+from hansieve.models.calibration import ENTITY, Calibration
+from hansieve.sieves.finish import Tree, joint_confidence, trees_of
+from hansieve.sieves.state import State
+from hansieve.training.counting import entity_numbers
+
+_POINT_CASES = 400  # for each point of a curve
+_MOST_POINTS = 16
+
+
+def fit_calibration(resolved: Sequence[tuple[State, Chains]]) -> Archive:
+    cases: defaultdict[str, list[tuple[float, bool]]] = defaultdict(list)
+    for tree, entities in _trees(resolved, Calibration({"curves": {}})):
+        for row, tie in tree.items():
+            if tie:
+                cases[tie.edge.rule].append((tie.edge.score or 0, entities[row] == entities[tie.antecedent] > 0))
+    curves = {rule: _curve(found) for rule, found in sorted(cases.items())}
+    wholes = [
+        (joint_confidence(tree), all(entities[row] == entities[min(tree)] > 0 for row in tree))
+        for tree, entities in _trees(resolved, Calibration({"curves": curves}))
+    ]
+    return Archive({"curves": curves | ({ENTITY: _curve(wholes)} if wholes else {})}, {})
+
+
+def _trees(resolved: Sequence[tuple[State, Chains]], calibration: Calibration) -> Iterator[tuple[Tree, list[int]]]:
+    for state, chains in resolved:
+        entities = entity_numbers(state.mentions, chains)
+        for tree in trees_of(state, calibration):
+            yield tree, entities
+
+
+def _curve(cases: list[tuple[float, bool]]) -> list[list[float]]:
+    """Mean scores and smoothed rates of equal bins, made to rise. A rule without scores gets one point."""
+    table = np.array(sorted(cases, key=lambda case: case[0]))
+    points = int(np.clip(len(table) // _POINT_CASES, 1, _MOST_POINTS)) if np.ptp(table[:, 0]) else 1
+    bins = np.array_split(table, points)
+    rates = isotonic_regression([(each[:, 1].sum() + 1) / (len(each) + 2) for each in bins]).x
+    return [[round(float(each[:, 0].mean()), 5) for each in bins], [round(float(rate), 4) for rate in rates]]

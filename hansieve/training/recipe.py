@@ -1,0 +1,135 @@
+"""Trains every part that a config uses, in order, and writes them as a model folder.
+
+Each part is fitted on the whole corpus, for users, and once without each fold, so that the next part
+learns from scores of documents that the scorer never saw.
+"""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from hansieve.archive import Archive
+from hansieve.config.writing import check_destination, write_config
+from hansieve.errors import HansieveError
+from hansieve.formats.streams import Lines, replacing
+from hansieve.mention.extraction import extract
+from hansieve.mention.table import Mentions
+from hansieve.resolver import Resolver
+from hansieve.sieves.rules import Rulebook
+from hansieve.training.calibrating import fit_calibration
+from hansieve.training.corpus import FOLDS, Example
+from hansieve.training.counting import count_lexicon
+from hansieve.training.genres import fit_genre_guesser
+from hansieve.training.names import fit_name_tagger
+from hansieve.training.progress import log, progress
+from hansieve.training.views import View, views_of
+
+CONFIG_NAME = "config.yaml"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    output: Path
+    work: Path | None = None
+    keep_network: bool = False
+    epochs: int = 6
+    teacher: str | None = None
+    dictionary: Path | None = None
+    seed: int = 0
+    jobs: int = 2
+
+    def train(self, resolver: Resolver, examples: Sequence[Example]) -> Path:
+        """Returns a config that names the new model."""
+        config = self.output / CONFIG_NAME
+        check_destination(config, resolver.loaded)
+        self.output.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            run = _Run(self, resolver, examples, Path(scratch))
+            run.train()
+            for part in run.folder(None).glob("*.npz"):
+                with replacing(self.output / part.name) as target:
+                    shutil.copyfile(part, target)
+        write_config(config, resolver.loaded, {"model": "."}, ["Written by `hansieve train`."])
+        return config
+
+
+class _Run:
+    def __init__(self, recipe: Recipe, base: Resolver, examples: Sequence[Example], scratch: Path) -> None:
+        self._recipe, self._base, self._examples, self._scratch = recipe, base, examples, scratch
+        self._is_learned = base.rulebook("").needs_network
+        # A part is loaded at its first use, so these find each one that has been saved by then.
+        self._resolvers = {fold: base.with_models(self.folder(fold)) for fold in (None, *range(FOLDS))}
+
+    def folder(self, held_out: int | None) -> Path:
+        folder = self._scratch / str(held_out)
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    def train(self) -> None:
+        if self._is_learned:
+            from hansieve.training import stacking  # first, so that a missing extra costs no time
+        log.info("fitting the name tagger")
+        self._save("names", lambda held_out: fit_name_tagger(self._without(held_out), self._recipe.seed))
+        if self._is_learned:
+            self._save("genres", lambda held_out: fit_genre_guesser(self._without(held_out), self._recipe.seed))
+            self._networks()
+        log.info("counting the lexicon")
+        phrases = [self._phrases(example) for example in progress(self._examples, "reading")]
+        labelled = [(mentions, example) for mentions, example in zip(phrases, self._examples, strict=True)]
+        self._save("counts", lambda held_out: count_lexicon((m, e.chains) for m, e in labelled if e.fold != held_out))
+        del phrases, labelled
+
+        log.info("resolving each fold with the parts trained on the others")
+        if self._is_learned:
+            views = list(views_of(self._examples, self._recipe.seed))
+            cases = [stacking.Case(view, *self._candidates(view)) for view in progress(views, "reading")]
+            states = stacking.stack(cases, self._save, self._recipe.seed)
+        else:
+            views = [View(example.document, example.chains, example.fold) for example in self._examples]
+            states = [self._resolvers[view.fold].link(view.document) for view in progress(views, "resolving")]
+        resolved = [(state, view.chains) for state, view in zip(states, views, strict=True)]
+        fit_calibration(resolved).save(self.folder(None) / "calibration.npz")
+
+    def _without(self, held_out: int | None) -> list[Example]:
+        return [example for example in self._examples if example.fold != held_out]
+
+    def _save(self, part: str, fit: Callable[[int | None], Archive | None]) -> None:
+        """Where a part cannot be fitted, the config's own is kept, so that the folder is complete."""
+        for held_out in self._resolvers:
+            archive = fit(held_out) or Archive.load(self._base.models.path(part))
+            archive.save(self.folder(held_out) / f"{part}.npz")
+
+    def _phrases(self, example: Example) -> Mentions:
+        return extract(self._resolvers[example.fold].parse(example.document, propose=False), ["phrases"])
+
+    def _candidates(self, view: View) -> tuple[Mentions, Rulebook]:
+        resolver = self._resolvers[view.fold]
+        candidates = resolver.candidates(view.document)
+        return candidates, resolver.rulebook(candidates.genre)
+
+    def _networks(self) -> None:
+        from hansieve.training.network.encoded import ENCODER_LAYERS
+        from hansieve.training.network.folds import NetworkPlan
+        from hansieve.training.vocabulary import VOCABULARY_LAYERS, build_vocabulary
+
+        recipe, models = self._recipe, self._base.models
+        vocabulary = None
+        if recipe.dictionary:
+            if recipe.keep_network:
+                raise HansieveError("a new vocabulary needs a new network; drop --dictionary or --network keep")
+            vocabulary = build_vocabulary(Lines(recipe.dictionary), models.encoder(VOCABULARY_LAYERS, recipe.teacher))
+        self._save("vocabulary", lambda _: vocabulary)
+        networks: dict[int | None, Archive] = {}
+        if not recipe.keep_network:
+            reads_encoder = bool(models.encoder_source)
+            encoder = models.encoder(ENCODER_LAYERS, None if reads_encoder else recipe.teacher) if reads_encoder or recipe.teacher else None
+            work = recipe.work or recipe.output.resolve().with_name(f"{recipe.output.resolve().name}.work")
+            work.mkdir(parents=True, exist_ok=True)
+            plan = NetworkPlan(self._resolvers[None].models.vocabulary, encoder, reads_encoder, recipe.epochs, recipe.seed, work, recipe.jobs)
+            networks = plan.train(self._examples)
+            if encoder and reads_encoder:
+                for resolver in self._resolvers.values():
+                    resolver.models.encode = plan.encoded(encoder).reader(encoder)
+        self._save("network", networks.get)

@@ -1,0 +1,94 @@
+"""Fits the pruner and then each ranker on what the parts before it say of documents that they never saw."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import dropwhile, takewhile
+
+import numpy as np
+
+from hansieve.archive import Archive
+from hansieve.errors import HansieveError
+from hansieve.mention.table import Mentions
+from hansieve.sieves import engine
+from hansieve.sieves.rules import Rulebook
+from hansieve.sieves.scores.ranked import RANKERS, ranker_inputs, shared_pairs
+from hansieve.sieves.state import State
+from hansieve.training.counting import entity_numbers
+from hansieve.training.progress import log, progress
+from hansieve.training.scorers import Instance, Pruner, Ranker, ScorerFitting, feature_space
+from hansieve.training.views import View
+
+# Saves a part for each fold, and for the whole corpus, given a way to fit it without one fold or with all.
+SavePart = Callable[[str, Callable[[int | None], Archive | None]], None]
+
+
+@dataclass
+class Case:
+    """A view on its way through the pipeline, with the models of its fold."""
+
+    view: View
+    mentions: Mentions
+    rulebook: Rulebook
+
+
+def stack(cases: Sequence[Case], save: SavePart, seed: int) -> list[State]:
+    """Resolve every case, stopping to fit each learned score just before it is first used."""
+    _prune(cases, save, seed)
+    states = [State(case.mentions, case.rulebook) for case in cases]
+    rules = sorted(name for name, rule in cases[0].rulebook.defined.items() if rule.needs <= {"", "counts"})
+    space = feature_space([case.mentions for case in cases], for_pairs=True)
+    done = 0
+    for stage, name in enumerate(RANKERS):
+        sieves = cases[0].rulebook.sieves
+        uses = [number for number, sieve in enumerate(sieves) if sieve.scores & {*RANKERS[stage:]}]
+        if not uses:
+            break
+        instances = []
+        for case, state in progress(list(zip(cases, states, strict=True)), name):
+            if len(case.mentions) > 1:
+                shared_pairs(state, rules)
+                for sieve in case.rulebook.sieves[done : uses[0]]:
+                    engine.apply(sieve, state)
+                arrays = ranker_inputs(state, name).arrays
+                entities = np.array(entity_numbers(case.mentions, case.view.chains))
+                ours, theirs = entities[arrays["anaphors"]], entities[arrays["antecedents"]]
+                if len(ours):
+                    arrays["features"] = arrays["features"].astype(np.float16)
+                    described = state.once(("described", space.key), lambda: space.encode(case.mentions.__getitem__))  # noqa: B023
+                    instances.append((case.view.fold, described | arrays | {"truth": (ours == theirs) & (ours > 0)}))
+        _fit(name, ScorerFitting(Ranker, space, rules, seed), instances, save)
+        done = uses[0]
+    for case, state in progress(list(zip(cases, states, strict=True)), "resolving"):
+        for sieve in case.rulebook.sieves[done:]:
+            engine.apply(sieve, state)
+    return states
+
+
+def _prune(cases: Sequence[Case], save: SavePart, seed: int) -> None:
+    for case in cases:
+        before = list(takewhile(lambda each: not each.uses_pruner, case.rulebook.filters))
+        case.mentions = engine.prune(case.mentions, before)
+    space = feature_space([case.mentions for case in cases], for_pairs=False)
+    instances = []
+    for case in progress(cases, "pruner"):
+        if len(case.mentions):
+            entities = np.array(entity_numbers(case.mentions, case.view.chains))
+            is_anaphor = entities > 0
+            is_anaphor[np.unique(entities, return_index=True)[1]] = False
+            truth = np.stack([entities > 0, is_anaphor], axis=1)
+            instances.append((case.view.fold, space.encode(case.mentions.__getitem__) | {"truth": truth}))
+    _fit("pruner", ScorerFitting(Pruner, space, [], seed), instances, save)
+    for case in progress(cases, "pruning"):
+        case.mentions = engine.prune(case.mentions, dropwhile(lambda each: not each.uses_pruner, case.rulebook.filters))
+
+
+def _fit(name: str, fitting: ScorerFitting, instances: list[tuple[int, Instance]], save: SavePart) -> None:
+    log.info("fitting %s on %s cases", name, f"{sum(len(instance['truth']) for _, instance in instances):,}")
+
+    def fit(held_out: int | None) -> Archive:
+        chosen = [instance for fold, instance in instances if fold != held_out]
+        if not chosen:
+            raise HansieveError(f"the corpus is too small to train `{name}`; give more annotated documents")
+        return fitting.fit(chosen)
+
+    save(name, fit)
