@@ -25,7 +25,6 @@ from hansieve.sieves.rules import Rulebook
 from hansieve.sieves.state import State
 
 
-
 class Resolver:
     """A config, compiled and ready. Build one and reuse it; threads may share it.
 
@@ -46,7 +45,9 @@ class Resolver:
         if not 0 <= min_confidence <= 1:
             raise HansieveError(f"the minimum confidence is a probability from 0 to 1, not {min_confidence}")
         self.loaded = config if isinstance(config, LoadedConfig) else load_config(config)
-        self.models = Models(self.loaded.model_folders, str(encoder or self.loaded.config.encoder or ""), device)
+        self.models = Models(
+            self.loaded.model_folders, str(encoder or self.loaded.config.encoder or ""), device
+        )
         self._lists = word_lists(self.loaded.config.lists)
         self._min_confidence = min_confidence
         self._reannotate = reannotate
@@ -107,7 +108,9 @@ class Resolver:
     def with_models(self, folder: Path) -> "Resolver":
         """The same, taking each part of its model from this folder if it is there."""
         other = copy(self)
-        other.models = Models([folder, *self.loaded.model_folders], self.models.encoder_source, self.models.device)
+        other.models = Models(
+            [folder, *self.loaded.model_folders], self.models.encoder_source, self.models.device
+        )
         return other
 
 

@@ -9,11 +9,28 @@ from hansieve.lexicon.folding import fold, fold_prose
 
 DEFAULT_CONFIDENCE = 0.8
 _PERSONS, _THINGS = {"PERSON"}, {"ORG", "GPE", "LOC", "FAC", "PRODUCT", "WORK_OF_ART", "EVENT", "LAW"}
-# First and second persons stay: a name would change who is speaking. So do plurals, which one name cannot stand for.
+# 我 and 你 stay, since a name would change who is speaking; so do plurals, which one name cannot stand for.
 _PRONOUNS = {"他": _PERSONS, "她": _PERSONS, "它": _THINGS, "其": _PERSONS | _THINGS}
 _SHORT_REFERENCE = re.compile(r"(?:该|这[家所座位个]|此人$)[^\W\d的]{0,3}")
 # Before these tags 其 is a subject or an object (称其已离职, 将其出售), and needs no 的.
-_PREDICATE_TAGS = {"VV", "VA", "VC", "VE", "AD", "P", "BA", "LB", "SB", "MSP", "DEG", "DEC", "PU", "CC", "LC", "SP"}
+_PREDICATE_TAGS = {
+    "VV",
+    "VA",
+    "VC",
+    "VE",
+    "AD",
+    "P",
+    "BA",
+    "LB",
+    "SB",
+    "MSP",
+    "DEG",
+    "DEC",
+    "PU",
+    "CC",
+    "LC",
+    "SP",
+}
 _QUOTED = re.compile(r"“[^“”]*”?|《[^《》]*》")
 
 
@@ -49,7 +66,9 @@ def edits(result: Result, min_confidence: float = DEFAULT_CONFIDENCE) -> list[Ed
             if mention.quoted or is_quoted[mention.start] or not _is_replaceable(text, mention, entity):
                 continue
             owns = text == "其" and mention.start in word_at and _owns(tags, word_at[mention.start] + 1)
-            found.append(Edit(mention.start, mention.end, entity.name + "的" * owns, (source.start, source.end)))
+            found.append(
+                Edit(mention.start, mention.end, entity.name + "的" * owns, (source.start, source.end))
+            )
     kept: list[Edit] = []
     for edit in sorted(found):
         if not kept or kept[-1].end <= edit.start:
@@ -75,7 +94,9 @@ def _sure_of_name(entity: Entity, min_confidence: float) -> Iterator[tuple[Menti
 def _is_replaceable(text: str, mention: Mention, entity: Entity) -> bool:
     if text in _PRONOUNS:
         return entity.type in _PRONOUNS[text]
-    return bool(entity.type in _PERSONS | _THINGS and mention.kind == "nominal" and _SHORT_REFERENCE.fullmatch(text))
+    return bool(
+        entity.type in _PERSONS | _THINGS and mention.kind == "nominal" and _SHORT_REFERENCE.fullmatch(text)
+    )
 
 
 def _owns(tags: list[str], following: int) -> bool:

@@ -21,7 +21,9 @@ class NetworkPass:
 
     def __init__(self, document: Document, folded: str, network: Network, propose: bool) -> None:
         self._document, self._network, self._propose = document, network, propose
-        self._characters = characters = Characters.of(folded, document.sentences or [], document.speakers or [])
+        self._characters = characters = Characters.of(
+            folded, document.sentences or [], document.speakers or []
+        )
         self._cuts = np.zeros(len(characters) + 1, dtype=bool)
         self._cuts[characters.sentence_cuts()] = True
         if document.words is None:
@@ -69,7 +71,9 @@ class NetworkPass:
 
     def _words(self, start: int, end: int) -> Array:
         if not self._segments:
-            return self._given[slice(*np.searchsorted(self._given[:, 1], [start, end], "right") * [start > 0, 1])]
+            return self._given[
+                slice(*np.searchsorted(self._given[:, 1], [start, end], "right") * [start > 0, 1])
+            ]
         cuts = start + np.flatnonzero(self._cuts[start : end + 1])
         return np.stack([cuts[:-1], cuts[1:]], axis=1)
 

@@ -10,15 +10,17 @@ from hansieve.document import Span
 LONGEST_SENTENCE = 300
 _LINE = re.compile(r"[^\S\r\n]*(\S(?:[^\r\n]*\S)?)?[^\S\r\n]*(?:\r\n|\r|\n|\Z)")
 _SENTENCE = re.compile(r"\S[^。！？]*(?:[。！？][。！？…”’）》】\"']*)?")
-_CLAUSES = re.compile(rf"(?s)\S.{{0,{LONGEST_SENTENCE - 2}}}(?:\Z|[，；、\s])|\S.{{0,{LONGEST_SENTENCE - 1}}}")
+_CLAUSES = re.compile(
+    rf"(?s)\S.{{0,{LONGEST_SENTENCE - 2}}}(?:\Z|[，；、\s])|\S.{{0,{LONGEST_SENTENCE - 1}}}"
+)
 _LINE_END = re.compile(r"[。！？…：；][”’）》】\"']*$")
 _CANNOT_END_LINE = re.compile(r"[、“‘（《【]$|(?:[，。].*|.{8})[在和与把被从向于及或将很这该]$")
 _CANNOT_START_LINE = re.compile(r"[，。！？；：、”’）》】]|的(?!确)|了(?!解|不)|们")
 _LIST_ITEM = re.compile(r"[-*#·>]|\d+[.、）]|（?[一二三四五六七八九十]+[、）]")
 _SPEAKER = re.compile(r"([\w·]{1,8}|[a-z][a-z .]{1,24})\s*：(?!//)")
 _NOT_A_NAME = re.compile(r"[说道称问答示下是出为]$|^\d|[的了]")
-_FIELD_NAMES = frozenset(
-    "作者 来源 标题 时间 地点 日期 摘要 关键词 注 注意 备注 提示 编辑 原标题 例如 比如 电话 地址 原文 导读".split()  # noqa: SIM905
+_FIELD_NAME = re.compile(
+    "作者|来源|原?标题|时间|地点|日期|摘要|关键词|注意?|备注|提示|编辑|例如|比如|电话|地址|导读"
 )
 
 
@@ -43,7 +45,11 @@ def layout_of(folded: str) -> Layout:
 def _speaker(folded: str, start: int, end: int) -> str:
     """The 名字 of a line that opens `名字：`."""
     match = _SPEAKER.match(folded, start, end)
-    if match is None or match[1] in _FIELD_NAMES or (len(match[1]) > 1 and _NOT_A_NAME.search(match[1])):
+    if (
+        match is None
+        or _FIELD_NAME.fullmatch(match[1])
+        or (len(match[1]) > 1 and _NOT_A_NAME.search(match[1]))
+    ):
         return ""
     return match[1].strip()
 

@@ -108,7 +108,9 @@ def _best_sides(word_scores: Array, gap_scores: Array, cuts: Array) -> list[list
     best[:, 1] = 0
     went_right = np.zeros((len(positions), len(steps), _DEEPEST_STACK), dtype=bool)
     for step in range(1, len(positions)):
-        before_left, before_right = (best[:, 1:-1], best[:, 2:]) if step % 2 else (best[:, :-2], best[:, 1:-1])
+        before_left, before_right = (
+            (best[:, 1:-1], best[:, 2:]) if step % 2 else (best[:, :-2], best[:, 1:-1])
+        )
         left, right = before_left + lefts[step], before_right + rights[step]
         np.greater(right, left, out=went_right[step])
         np.maximum(left, right, out=best[:, 1:-1])

@@ -26,7 +26,9 @@ class _JobPlugin(WorkerPlugin):
         self.job = replace(job)  # without its resolver, which does not travel
         # A worker has the bundled models, though perhaps under another path.
         self._models = [
-            folder.name if folder.parent == BUNDLED else {file.name: file.read_bytes() for file in folder.glob("*.npz")}
+            folder.name
+            if folder.parent == BUNDLED
+            else {file.name: file.read_bytes() for file in folder.glob("*.npz")}
             for folder in job.config.model_folders
         ]
 
@@ -57,7 +59,9 @@ def on_cluster(job: Job, chunks: Iterable[Chunk], address: str) -> Iterator[Outc
             threads = max(sum(client.nthreads().values()), 2)
             yield from in_order(client.get_executor(pure=False), partial(_work, plugin.name), chunks, threads)
         except KilledWorker:
-            raise InterruptedError(0, "workers keep dying on one part of the input; give them more memory") from None
+            raise InterruptedError(
+                0, "workers keep dying on one part of the input; give them more memory"
+            ) from None
         finally:
             client.unregister_worker_plugin(plugin.name)
 

@@ -38,7 +38,13 @@ class Job:
     def resolver(self) -> Resolver:
         # A rewrite weighs whole paths of links, so it needs them all.
         cut = 0 if self.output == REWRITE else self.min_confidence
-        return Resolver(self.config, min_confidence=cut, reannotate=self.reannotate, encoder=self.encoder, device=self.device)
+        return Resolver(
+            self.config,
+            min_confidence=cut,
+            reannotate=self.reannotate,
+            encoder=self.encoder,
+            device=self.device,
+        )
 
     def __call__(self, records: Sequence[Record]) -> Outcome:
         texts, failures = [], []
@@ -57,7 +63,9 @@ class Job:
             if isinstance(record, TextRecord):
                 return rewritten
             return jsonl.line_of({**record.fields, "rewritten": rewritten})
-        return (terminal.write_coloured if self.output == TERMINAL else formats.WRITERS[self.output])(record, result)
+        return (terminal.write_coloured if self.output == TERMINAL else formats.WRITERS[self.output])(
+            record, result
+        )
 
 
 def chunks(records: Iterable[Record]) -> Iterator[list[Record]]:

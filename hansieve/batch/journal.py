@@ -4,9 +4,9 @@ import glob
 import gzip
 import hashlib
 import os
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
@@ -15,6 +15,8 @@ import msgspec
 from hansieve.batch.job import Job, Outcome
 from hansieve.errors import HansieveError, located
 from hansieve.formats.streams import STANDARD_STREAM, put_in_place
+
+_NOTE_SECONDS = 0.25
 
 
 class Progress(msgspec.Struct):
@@ -29,8 +31,10 @@ def fingerprint(job: Job, inputs: Iterable[Path], reading: object) -> str | None
     files = list(inputs)
     if not all(str(path) != STANDARD_STREAM and path.is_file() for path in files):
         return None
-    files += [file for folder in job.config.model_folders for file in sorted(folder.glob("*.npz"))]
-    digest = hashlib.sha256(repr((replace(job, config=job.config.config), reading)).encode())  # type: ignore[arg-type]
+    parts = [file.stat() for folder in job.config.model_folders for file in sorted(folder.glob("*.npz"))]
+    models = [(part.st_size, part.st_mtime_ns) for part in parts]
+    options = job.output, job.min_confidence, job.reannotate, job.encoder, reading
+    digest = hashlib.sha256(repr((job.config.config, models, options)).encode())
     for path in files:
         with path.open("rb") as stream:
             digest.update(hashlib.file_digest(stream, "sha256").digest())
@@ -42,6 +46,7 @@ class Journal:
 
     def __init__(self, stream: IO[bytes], note: Path, progress: Progress, compressed: bool) -> None:
         self._stream, self._note, self._compressed = stream, note, compressed
+        self._next_note = 0.0
         self.progress = progress
 
     def add(self, outcome: Outcome) -> None:
@@ -51,9 +56,11 @@ class Journal:
         self.progress.records += outcome.records
         self.progress.failures += len(outcome.failures)
         self.progress.length = self._stream.tell()
-        scratch = self._note.with_suffix(".next")
-        scratch.write_bytes(msgspec.json.encode(self.progress))
-        scratch.replace(self._note)
+        if time.monotonic() >= self._next_note:
+            scratch = self._note.with_suffix(".next")
+            scratch.write_bytes(msgspec.json.encode(self.progress))
+            scratch.replace(self._note)
+            self._next_note = time.monotonic() + _NOTE_SECONDS
 
 
 @contextmanager
@@ -87,7 +94,11 @@ def journalled(output: Path, fingerprint: str | None, resume: bool) -> Iterator[
 
 def _stopped_runs(target: Path) -> list[Path]:
     found = target.parent.glob(f".{glob.escape(target.name)}.*.partial")
-    return [path for path in found if path.name.removeprefix(f".{target.name}.").removesuffix(".partial").isdigit()]
+    return [
+        path
+        for path in found
+        if path.name.removeprefix(f".{target.name}.").removesuffix(".partial").isdigit()
+    ]
 
 
 def _resumable(stopped: list[Path], output: Path, fingerprint: str | None) -> tuple[Path, Progress]:
@@ -99,7 +110,9 @@ def _resumable(stopped: list[Path], output: Path, fingerprint: str | None) -> tu
         except (FileNotFoundError, msgspec.DecodeError):
             progress = Progress(fingerprint)  # it stopped before its first note
         if progress.fingerprint == fingerprint:
-            runs.append((partial, progress if progress.length <= partial.stat().st_size else Progress(fingerprint)))
+            runs.append(
+                (partial, progress if progress.length <= partial.stat().st_size else Progress(fingerprint))
+            )
     if not runs:
         problem = "the input, config or options changed since the run that stopped"
         raise HansieveError(f"{output}: {problem}; run without --resume to start again")

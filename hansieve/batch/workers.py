@@ -17,7 +17,9 @@ _AHEAD = 4  # chunks in flight for each worker: enough to keep it busy, few enou
 _job: Job | None = None
 
 
-def in_order(executor: Executor, work: Callable[[Chunk], Outcome], chunks: Iterable[Chunk], workers: int) -> Iterator[Outcome]:
+def in_order(
+    executor: Executor, work: Callable[[Chunk], Outcome], chunks: Iterable[Chunk], workers: int
+) -> Iterator[Outcome]:
     pending: deque[Future[Outcome]] = deque()
     try:
         for chunk in chunks:
@@ -36,7 +38,9 @@ def on_cores(job: Job, chunks: Iterable[Chunk], cores: int) -> Iterator[Outcome]
         try:
             yield from in_order(executor, _work, chunks, cores)
         except BrokenExecutor:
-            raise InterruptedError(0, "a worker process died, perhaps out of memory; try a smaller -j") from None
+            raise InterruptedError(
+                0, "a worker process died, perhaps out of memory; try a smaller -j"
+            ) from None
 
 
 def _start(job: Job) -> None:

@@ -16,7 +16,9 @@ _COMMANDS = (resolve, score, convert, train)
 
 
 def parser() -> argparse.ArgumentParser:
-    root = argparse.ArgumentParser("hansieve", description="Find which phrases in a Chinese text refer to the same thing.")
+    root = argparse.ArgumentParser(
+        "hansieve", description="Find which phrases in a Chinese text refer to the same thing."
+    )
     root.add_argument("--version", action="version", version=f"hansieve {__version__}")
     commands = root.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in _COMMANDS:

@@ -25,18 +25,39 @@ def command(commands: Commands, run: Callable[[Options], int | None]) -> argpars
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8); output is always UTF-8")
+    parser.add_argument(
+        "--encoding", default="utf-8", help="of the input (default: utf-8); output is always UTF-8"
+    )
 
 
 def add_inputs(parser: argparse.ArgumentParser, metavar: str = "INPUT") -> None:
-    parser.add_argument("inputs", nargs="+", type=Path, metavar=metavar, help="a file, a .gz, a folder, or - for standard input")
-    parser.add_argument("--from", dest="source_format", choices=formats.READERS, help="default: told from the name, or the first lines")
+    parser.add_argument(
+        "inputs",
+        nargs="+",
+        type=Path,
+        metavar=metavar,
+        help="a file, a .gz, a folder, or - for standard input",
+    )
+    parser.add_argument(
+        "--from",
+        dest="source_format",
+        choices=formats.READERS,
+        help="default: told from the name, or the first lines",
+    )
     add_encoding(parser)
 
 
 def add_config(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-c", "--config", default=DEFAULT_PRESET, metavar="PRESET|FILE", help="paper, fast (the default), accurate, or a YAML file")
-    parser.add_argument("--encoder", metavar="NAME|FOLDER", help="where the pretrained encoder of `accurate` comes from")
+    parser.add_argument(
+        "-c",
+        "--config",
+        default=DEFAULT_PRESET,
+        metavar="PRESET|FILE",
+        help="paper, fast (the default), accurate, or a YAML file",
+    )
+    parser.add_argument(
+        "--encoder", metavar="NAME|FOLDER", help="where the pretrained encoder of `accurate` comes from"
+    )
     parser.add_argument("--device", default="cpu", choices=("cpu", "cuda"), help="where that encoder runs")
     parser.add_argument("--reannotate", action="store_true", help="ignore the input's own tags and trees")
 

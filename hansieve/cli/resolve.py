@@ -27,9 +27,15 @@ def register(commands: Commands) -> None:
         parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="default: standard output")
         parser.add_argument("-j", "--jobs", type=common.positive, default=1, metavar="N", help="use N cores")
         parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
-        parser.add_argument("--resume", action="store_true", help="go on from where a run writing OUT stopped")
-    resolving.add_argument("--to", choices=formats.WRITERS, help="default: told from OUT's name, or else from the input")
-    resolving.add_argument("--min-confidence", type=common.probability, default=0, metavar="P", help="cut less confident links")
+        parser.add_argument(
+            "--resume", action="store_true", help="go on from where a run writing OUT stopped"
+        )
+    resolving.add_argument(
+        "--to", choices=formats.WRITERS, help="default: told from OUT's name, or else from the input"
+    )
+    resolving.add_argument(
+        "--min-confidence", type=common.probability, default=0, metavar="P", help="cut less confident links"
+    )
     rewriter.add_argument(
         "--min-confidence",
         type=common.probability,
@@ -59,7 +65,11 @@ def _open_inputs(options: Options) -> tuple[list[Path], str, Iterator[Record]]:
     """The files, the format of the first, and all their records."""
     files = list(formats.input_files(options.inputs, skipped=options.output))
     first = formats.open_source(files[0], options.source_format, options.encoding)
-    return files, first.format, chain(first.records, formats.read(files[1:], options.source_format, options.encoding))
+    return (
+        files,
+        first.format,
+        chain(first.records, formats.read(files[1:], options.source_format, options.encoding)),
+    )
 
 
 def _run(options: Options, output: str, files: list[Path], records: Iterator[Record]) -> int:
@@ -71,7 +81,9 @@ def _run(options: Options, output: str, files: list[Path], records: Iterator[Rec
         with journalled(options.output, identity, options.resume) as journal:
             for outcome in _outcomes(job, islice(records, journal.progress.records, None), options):
                 if outcome.failures and any(file.resolve() == options.output.resolve() for file in files):
-                    raise HansieveError(f"{options.output} is also the input and would lose that record; it is unchanged")
+                    raise HansieveError(
+                        f"{options.output} is also the input and would lose that record; it is unchanged"
+                    )
                 journal.add(outcome)
             failures, total = journal.progress.failures, journal.progress.records
             if failures and failures == total:
@@ -83,7 +95,11 @@ def _run(options: Options, output: str, files: list[Path], records: Iterator[Rec
         with open_output(options.output) as stream:
             for outcome in _outcomes(job, records, options):
                 is_watched = stream.isatty()
-                stream.write(harmless(outcome.output.decode()).encode() if is_watched and output != TERMINAL else outcome.output)
+                stream.write(
+                    harmless(outcome.output.decode()).encode()
+                    if is_watched and output != TERMINAL
+                    else outcome.output
+                )
                 stream.flush()
                 failures += len(outcome.failures)
     if failures:

@@ -8,13 +8,23 @@ from hansieve.cli.common import Commands, Options, percent
 from hansieve.evaluation.metrics import CONLL_METRICS, REPORTED, Scores
 from hansieve.evaluation.scoring import matched_files
 
-TITLES = {"muc": "MUC", "bcub": "B³", "ceafm": "CEAF-m", "ceafe": "CEAF-e", "blanc": "BLANC", "lea": "LEA", "mentions": "Mentions"}
+TITLES = {
+    "muc": "MUC",
+    "bcub": "B³",
+    "ceafm": "CEAF-m",
+    "ceafe": "CEAF-e",
+    "blanc": "BLANC",
+    "lea": "LEA",
+    "mentions": "Mentions",
+}
 
 
 def register(commands: Commands) -> None:
     parser = common.command(commands, score)
     parser.add_argument("key", type=Path, metavar="KEY", help="the right answer")
-    parser.add_argument("response", type=Path, metavar="RESPONSE", help="a system's answer for the same documents")
+    parser.add_argument(
+        "response", type=Path, metavar="RESPONSE", help="a system's answer for the same documents"
+    )
     common.add_scoring(parser)
 
 
@@ -34,5 +44,10 @@ def score(options: Options) -> None:
     rows = [[TITLES[name], *map(percent, total.figures(name).values())] for name in REPORTED]
     print(common.table([["", "Recall", "Precision", "F1"], *rows, ["CoNLL", "", "", percent(total.conll)]]))
     if genres:
-        rows = [[genre, *(percent(each[name].f1) for name in CONLL_METRICS), percent(each.conll)] for genre, each in genres.items()]
-        print("\n" + common.table([["F1 by genre", *(TITLES[name] for name in CONLL_METRICS), "CoNLL"], *rows]))
+        rows = [
+            [genre, *(percent(each[name].f1) for name in CONLL_METRICS), percent(each.conll)]
+            for genre, each in genres.items()
+        ]
+        print(
+            "\n" + common.table([["F1 by genre", *(TITLES[name] for name in CONLL_METRICS), "CoNLL"], *rows])
+        )

@@ -13,17 +13,60 @@ def register(commands: Commands) -> None:
     for parser in (trainer, tuner):
         common.add_inputs(parser, "CORPUS")
         common.add_config(parser)
-    trainer.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help="the model folder to write")
-    trainer.add_argument("--gold", type=Path, nargs="+", default=[], metavar="FILE", help="the same documents with gold names and trees, if CORPUS has automatic ones")
-    trainer.add_argument("--network", choices=("train", "keep"), default="train", help="`keep` adapts the rest to the config's own network, and suits a small corpus that it was not trained on")
-    trainer.add_argument("--epochs", type=common.positive, default=6, metavar="N", help="passes of the network over the corpus (default: %(default)s)")
-    trainer.add_argument("--teacher", metavar="NAME|FOLDER", help="a pretrained encoder for the network to imitate")
-    trainer.add_argument("--dictionary", type=Path, metavar="FILE", help="rebuild the vocabulary from this jieba dictionary and the teacher")
-    trainer.add_argument("--work", type=Path, metavar="FOLDER", help="for checkpoints, from which a stopped run resumes (default: FOLDER.work)")
+    trainer.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="FOLDER", help="the model folder to write"
+    )
+    trainer.add_argument(
+        "--gold",
+        type=Path,
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="the same documents with gold names and trees, if CORPUS has automatic ones",
+    )
+    trainer.add_argument(
+        "--network",
+        choices=("train", "keep"),
+        default="train",
+        help="`keep` uses the config's own network, and suits a small corpus that it has not seen",
+    )
+    trainer.add_argument(
+        "--epochs",
+        type=common.positive,
+        default=6,
+        metavar="N",
+        help="passes of the network over the corpus (default: %(default)s)",
+    )
+    trainer.add_argument(
+        "--teacher", metavar="NAME|FOLDER", help="a pretrained encoder for the network to imitate"
+    )
+    trainer.add_argument(
+        "--dictionary",
+        type=Path,
+        metavar="FILE",
+        help="rebuild the vocabulary from this jieba dictionary and the teacher",
+    )
+    trainer.add_argument(
+        "--work",
+        type=Path,
+        metavar="FOLDER",
+        help="for checkpoints, from which a stopped run resumes (default: FOLDER.work)",
+    )
     trainer.add_argument("--seed", type=int, default=0)
-    trainer.add_argument("-j", "--jobs", type=common.positive, default=2, metavar="N", help="train N folds at once (default: %(default)s)")
-    tuner.add_argument("-o", "--output", type=Path, metavar="FILE", help="the config to write (default: standard output)")
-    tuner.add_argument("--cross-validate", action="store_true", help="also estimate the score on documents not tuned on")
+    trainer.add_argument(
+        "-j",
+        "--jobs",
+        type=common.positive,
+        default=2,
+        metavar="N",
+        help="train N folds at once (default: %(default)s)",
+    )
+    tuner.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="the config to write (default: standard output)"
+    )
+    tuner.add_argument(
+        "--cross-validate", action="store_true", help="also estimate the score on documents not tuned on"
+    )
 
 
 def train(options: Options) -> None:
@@ -34,7 +77,10 @@ def train(options: Options) -> None:
 
     show_progress()
     resolver = common.resolver_of(options)
-    corpus, gold = (list(formats.read(paths, options.source_format, options.encoding)) for paths in (options.inputs, options.gold))
+    corpus, gold = (
+        list(formats.read(paths, options.source_format, options.encoding))
+        for paths in (options.inputs, options.gold)
+    )
     recipe = Recipe(
         output=options.output,
         work=options.work,
@@ -68,7 +114,10 @@ def tune(options: Options) -> None:
     figures = {"On the tuning set": tuner.score(tuned, everything)}
     if options.cross_validate:
         figures["Cross-validated"] = tuner.cross_validated()
-    notes = [f"{name}: CoNLL F1 {common.percent(each.conll)}, MUC {common.percent(each['muc'].f1)}" for name, each in figures.items()]
+    notes = [
+        f"{name}: CoNLL F1 {common.percent(each.conll)}, MUC {common.percent(each['muc'].f1)}"
+        for name, each in figures.items()
+    ]
     write_config(options.output, resolver.loaded, tuned.as_config(), ["Written by `hansieve tune`.", *notes])
     for note in notes:
         common.report(note)

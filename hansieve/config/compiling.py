@@ -1,22 +1,14 @@
 """Turns a loaded config into rulebooks, checking every name that it uses."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from math import inf, isfinite
+from collections.abc import Iterator, Sequence
 from typing import Any
-
-import msgspec
 
 from hansieve.config import schema
 from hansieve.config.conditions import ConditionCompiler
 from hansieve.config.loading import LoadedConfig
 from hansieve.config.reading import KeyPath
-from hansieve.lexicon.folding import fold
-from hansieve.lexicon.lists import word_lists
 from hansieve.mention.extraction import SOURCES
-from hansieve.mention.relations import RELATIONS
-from hansieve.mention.table import ATTRIBUTES
-from hansieve.sieves import conditions, rules
+from hansieve.sieves import rules
 from hansieve.sieves.conditions import MentionCondition, PairCondition
 from hansieve.sieves.scores import PAIR_SCORES
 
@@ -29,17 +21,24 @@ def switch_names(config: schema.Config) -> Iterator[str]:
 
 def named_genres(config: schema.Config) -> set[str]:
     rules = [rule for sieve in config.sieves.values() for rule in sieve.rules.values()]
-    lists = [*(each.genres for each in config.prune.values()), *(each.genres for each in (*config.vetoes.values(), *rules))]
+    lists = [
+        *(each.genres for each in config.prune.values()),
+        *(each.genres for each in (*config.vetoes.values(), *rules)),
+    ]
     return {genre.lower() for genres in (config.genres, *lists) for genre in genres or ()}
 
 
 def settings_for(config: schema.Config, genre: str) -> schema.Settings:
     """A genre's own settings over the general ones."""
     own = config.genres.get(genre, schema.Settings())
-    return schema.Settings(thresholds=config.thresholds | own.thresholds, switches=config.switches | own.switches)
+    return schema.Settings(
+        thresholds=config.thresholds | own.thresholds, switches=config.switches | own.switches
+    )
 
 
-def compile_rulebook(loaded: LoadedConfig, genre: str, settings: schema.Settings | None = None) -> rules.Rulebook:
+def compile_rulebook(
+    loaded: LoadedConfig, genre: str, settings: schema.Settings | None = None
+) -> rules.Rulebook:
     return _RulebookCompiler(loaded, genre, settings or settings_for(loaded.config, genre)).compile()
 
 
@@ -48,16 +47,24 @@ class _RulebookCompiler:
         self._config, self._origins = loaded.config, loaded.origins
         self._genre, self._switches = genre, settings.switches
         compiler = ConditionCompiler(loaded, settings.thresholds)
-        self._conditions = {name: compiler.compile(name, spec) for name, spec in self._config.conditions.items()}
+        self._conditions = {
+            name: compiler.compile(name, spec) for name, spec in self._config.conditions.items()
+        }
 
     def compile(self) -> rules.Rulebook:
         config = self._config
         self._check_names()
         filters = [
-            (rules.Filter(name, self._terms(spec.mention, ("prune", name, "mention"), MentionCondition)), spec)
+            (
+                rules.Filter(name, self._terms(spec.mention, ("prune", name, "mention"), MentionCondition)),
+                spec,
+            )
             for name, spec in config.prune.items()
         ]
-        vetoes = [(rules.Pattern(name, *self._body(spec, ("vetoes", name))), spec) for name, spec in config.vetoes.items()]
+        vetoes = [
+            (rules.Pattern(name, *self._body(spec, ("vetoes", name))), spec)
+            for name, spec in config.vetoes.items()
+        ]
         sieves = {name: self._sieve(name, spec) for name, spec in config.sieves.items()}
         return rules.Rulebook(
             tuple(config.extract),
@@ -67,6 +74,7 @@ class _RulebookCompiler:
             {
                 f"{name}.{rule}": self._rule(name, rule, body, ())
                 for name, spec in config.sieves.items()
+                if name in config.evidence
                 for rule, body in spec.rules.items()
             },
         )
@@ -74,25 +82,39 @@ class _RulebookCompiler:
     def _check_names(self) -> None:
         config, origins = self._config, self._origins
         if not config.extract:
-            raise origins.error(("extract",), "this config extracts no mentions; add `extends: fast`, or `extract`")
+            raise origins.error(
+                ("extract",), "this config extracts no mentions; add `extends: fast`, or `extract`"
+            )
         for number, source in enumerate(config.extract):
             origins.check_name(("extract", number), "source of mentions", source, SOURCES)
         for number, name in enumerate(config.pipeline):
             origins.check_name(("pipeline", number), "sieve", name, config.sieves)
+        for number, name in enumerate(config.evidence):
+            origins.check_name(
+                ("evidence", number), "sieve", name, {*config.sieves, *origins.inherited("sieves")}
+            )
         for name, spec in config.prune.items():
             if not spec.mention:
-                raise origins.error(("prune", name), f"'{name}' would prune everything; list its `mention` conditions")
+                raise origins.error(
+                    ("prune", name), f"'{name}' would prune everything; list its `mention` conditions"
+                )
         switches = set(switch_names(config))
         used = {bound for spec in config.conditions.values() for bound in (spec.above, spec.below) if bound}
-        scopes: dict[KeyPath, schema.Settings] = {("genres", name): each for name, each in config.genres.items()}
+        scopes: dict[KeyPath, schema.Settings] = {
+            ("genres", name): each for name, each in config.genres.items()
+        }
         for where, settings in (scopes | {(): config}).items():
             for name in settings.switches:
                 origins.check_name((*where, "switches", name), "switch", name, switches)
             for name in settings.thresholds:
-                origins.check_name((*where, "thresholds", name), "threshold", name, used | origins.inherited("thresholds"))
+                origins.check_name(
+                    (*where, "thresholds", name), "threshold", name, used | origins.inherited("thresholds")
+                )
 
     def _is_on(self, switch: str, genres: Sequence[str] | None) -> bool:
-        return self._switches.get(switch) != "off" and (genres is None or self._genre in map(str.lower, genres))
+        return self._switches.get(switch) != "off" and (
+            genres is None or self._genre in map(str.lower, genres)
+        )
 
     def _sieve(self, name: str, spec: schema.Sieve) -> rules.Sieve:
         where = ("sieves", name)
@@ -113,15 +135,30 @@ class _RulebookCompiler:
     def _rule(self, sieve: str, name: str, spec: schema.Rule, required: tuple[Any, ...]) -> rules.Rule:
         where = ("sieves", sieve, "rules", name)
         for number, veto in enumerate(spec.exempt):
-            self._origins.check_name((*where, "exempt", number), "veto", veto, {*self._config.vetoes, *self._origins.inherited("vetoes")})
+            self._origins.check_name(
+                (*where, "exempt", number),
+                "veto",
+                veto,
+                {*self._config.vetoes, *self._origins.inherited("vetoes")},
+            )
         anaphor, antecedent, pair = self._body(spec, where)
         return rules.Rule(
-            f"{sieve}.{name}", anaphor, antecedent, pair + required, frozenset(spec.exempt), spec.written, spec.confidence
+            f"{sieve}.{name}",
+            anaphor,
+            antecedent,
+            pair + required,
+            frozenset(spec.exempt),
+            spec.written,
+            spec.confidence,
         )
 
-    def _body(self, spec: schema.Veto, where: KeyPath) -> tuple[tuple[Any, ...], tuple[Any, ...], tuple[Any, ...]]:
+    def _body(
+        self, spec: schema.Veto, where: KeyPath
+    ) -> tuple[tuple[Any, ...], tuple[Any, ...], tuple[Any, ...]]:
         if not (spec.anaphor or spec.antecedent or spec.pair):
-            raise self._origins.error(where, f"'{where[-1]}' has no conditions; list its `anaphor`, `antecedent` or `pair`")
+            raise self._origins.error(
+                where, f"'{where[-1]}' has no conditions; list its `anaphor`, `antecedent` or `pair`"
+            )
         return (
             self._terms(spec.anaphor, (*where, "anaphor"), MentionCondition),
             self._terms(spec.antecedent, (*where, "antecedent"), MentionCondition),
@@ -129,15 +166,17 @@ class _RulebookCompiler:
         )
 
     def _terms(self, written: Sequence[str], where: KeyPath, kind: type) -> tuple[rules.Term[Any], ...]:
-        terms = []
+        terms: list[rules.Term[Any]] = []
         for number, text in enumerate(written):
             negated = text.startswith("not ")
             name = text.removeprefix("not ").strip()
             self._origins.check_name((*where, number), "condition", name, self._conditions)
             condition: Any = self._conditions[name]
-            if not isinstance(condition, kind):
+            if not issubclass(type(condition), kind):
                 places = "`anaphor` or `antecedent`" if kind is PairCondition else "`pair`"
                 subject = "one mention" if kind is PairCondition else "a pair"
-                raise self._origins.error((*where, number), f"'{name}' tests {subject}; it belongs under {places}")
+                raise self._origins.error(
+                    (*where, number), f"'{name}' tests {subject}; it belongs under {places}"
+                )
             terms.append(rules.Term(f"not {name}" if negated else name, condition, negated))
         return tuple(terms)

@@ -1,7 +1,7 @@
 """Compiles the `conditions` of a config."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from math import inf, isfinite
 from typing import Any
 
@@ -12,10 +12,9 @@ from hansieve.config.loading import LoadedConfig
 from hansieve.config.reading import KeyPath
 from hansieve.lexicon.folding import fold
 from hansieve.lexicon.lists import word_lists
-from hansieve.mention.extraction import SOURCES
 from hansieve.mention.relations import RELATIONS
 from hansieve.mention.table import ATTRIBUTES
-from hansieve.sieves import conditions, rules
+from hansieve.sieves import conditions
 from hansieve.sieves.conditions import MentionCondition, PairCondition
 from hansieve.sieves.scores import PAIR_SCORES
 
@@ -77,7 +76,9 @@ class ConditionCompiler:
         kind = ATTRIBUTES[attribute].kind
         if spec.above is not None or spec.below is not None:
             if kind != "number":
-                raise self._origins.error(where, f"`{attribute}` is not a number; test it with `in` or `matches`")
+                raise self._origins.error(
+                    where, f"`{attribute}` is not a number; test it with `in` or `matches`"
+                )
             above, below = self._bounds(spec, where)
             return lambda value: value is not None and above < value < below
         if spec.among is None and spec.in_list is None and spec.matches is None:
@@ -87,7 +88,9 @@ class ConditionCompiler:
             raise self._origins.error(where, f"`{attribute}` is a {kind}; {advice}")
         if spec.matches is not None:
             try:
-                search = re.compile(_UNFOLDED.sub(lambda run: re.escape(fold(run[0])), spec.matches), re.I).search
+                search = re.compile(
+                    _UNFOLDED.sub(lambda run: re.escape(fold(run[0])), spec.matches), re.I
+                ).search
             except (re.error, RecursionError, OverflowError) as error:
                 raise self._origins.error((*where, "matches"), f"not a regular expression: {error}") from None
             return lambda value: value is not None and search(value)
@@ -101,12 +104,16 @@ class ConditionCompiler:
         values = [fold(value) for value in spec.among or []]
         if possible := {value.lower(): value for value in ATTRIBUTES[attribute].values}:
             for number, value in enumerate(values):
-                self._origins.check_name((*where, "in", number), attribute, possible.get(value, value), possible.values())
+                self._origins.check_name(
+                    (*where, "in", number), attribute, possible.get(value, value), possible.values()
+                )
         # Words are folded to lower case, while tags and types are upper case.
         return frozenset([*values, *map(str.upper, values)])
 
     def _bounds(self, spec: schema.Condition, where: KeyPath) -> tuple[float, float]:
-        return self._bound(spec.above, (*where, "above"), -inf), self._bound(spec.below, (*where, "below"), inf)
+        return self._bound(spec.above, (*where, "above"), -inf), self._bound(
+            spec.below, (*where, "below"), inf
+        )
 
     def _bound(self, text: str | None, where: KeyPath, default: float) -> float:
         if text is None:

@@ -49,7 +49,9 @@ def _forget_tuning(base: dict[str, Any], own: dict[str, Any]) -> None:
         changed.update(f"{name}.{rule}" for rule in rules or {})
     for settings in (base, *base.get("genres", {}).values()):
         for part in ("thresholds", "switches"):
-            settings[part] = {name: value for name, value in settings.get(part, {}).items() if name not in changed}
+            settings[part] = {
+                name: value for name, value in settings.get(part, {}).items() if name not in changed
+            }
 
 
 def _place_sieves(data: dict[str, Any], own: dict[str, Any], origins: Origins) -> None:

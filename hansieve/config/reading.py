@@ -37,7 +37,9 @@ def parse_file(path: Path) -> Parsed:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         advice = "indent with spaces, not tabs" if "\t" in text else "check its indents, quotes and brackets"
-        raise located(path, mark and mark.line + 1, f"not valid YAML: {error.problem}; {advice}") from error
+        raise located(
+            path, mark.line + 1 if mark else None, f"not valid YAML: {error.problem}; {advice}"
+        ) from error
     except yaml.YAMLError as error:
         raise located(path, None, f"not valid YAML: {str(error).splitlines()[0]}") from error
     if not isinstance(root, yaml.MappingNode):
@@ -51,7 +53,7 @@ def _check_depth(text: str, path: Path) -> None:
     depth = 0
     for event in yaml.parse(text, yaml.CSafeLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_DEPTH:
+        if depth > MAX_DEPTH and event.start_mark:
             raise located(path, event.start_mark.line + 1, f"nested over {MAX_DEPTH} levels deep")
 
 
@@ -81,7 +83,9 @@ class _Converter:
             if not isinstance(key, yaml.ScalarNode):
                 raise located(self.path, line, "a key must be a plain name")
             if _is_plain(key) and not set("，：").isdisjoint(key.value):
-                raise located(self.path, line, f"'{key.value}' would be read as one key; {_FULL_WIDTH_ADVICE}")
+                raise located(
+                    self.path, line, f"'{key.value}' would be read as one key; {_FULL_WIDTH_ADVICE}"
+                )
             if key.value in mapping:
                 first = self.lines[*where, key.value]
                 raise located(self.path, line, f"'{key.value}' is also set on line {first}; keep one of them")

@@ -73,7 +73,9 @@ class Best(Section):
 class Sieve(Section):
     rules: dict[str, Rule] = {}
     mentions: Literal["first_in_entity", "all"] = "first_in_entity"
-    order: Literal["left_to_right_by_sentence", "clause_by_clause", "nearest"] | Best = "left_to_right_by_sentence"
+    order: Literal["left_to_right_by_sentence", "clause_by_clause", "nearest"] | Best = (
+        "left_to_right_by_sentence"
+    )
     require: list[str] = []
     before: str | None = None
     after: str | None = None
@@ -99,4 +101,5 @@ class Config(Settings):
     vetoes: dict[str, Veto] = {}
     sieves: dict[str, Sieve] = {}
     pipeline: list[str] = []
+    evidence: list[str] = []
     genres: dict[str, Settings] = {}

@@ -32,19 +32,23 @@ class Matched:
     response: Annotation
 
     def scores(self, longest: bool = False) -> Scores:
-        chains = [longest_only(each.chains) if longest else each.chains for each in (self.key, self.response)]
-        return Scores.of(*chains)
+        key, response = self.key.chains, self.response.chains
+        return Scores.of(longest_only(key), longest_only(response)) if longest else Scores.of(key, response)
 
 
 def annotation_of(record: Record, by_word: bool) -> Annotation:
     if by_word:
         assert isinstance(record, ConllRecord)
-        return Annotation(record.name, record.genre, record.words, record.word_chains, record.source, record.line)
+        return Annotation(
+            record.name, record.genre, record.words, record.word_chains, record.source, record.line
+        )
     document = record.document
     return Annotation(document.name, document.genre, document.text, record.chains, record.source, record.line)
 
 
-def matched(key: Iterable[Annotation], response: Iterable[Annotation], warn: Callable[[str], None]) -> Iterator[Matched]:
+def matched(
+    key: Iterable[Annotation], response: Iterable[Annotation], warn: Callable[[str], None]
+) -> Iterator[Matched]:
     """By name; documents that share a name, or have none, are paired in order."""
     responses = _by_name(response)
     for name, expected in _by_name(key).items():
@@ -56,7 +60,8 @@ def matched(key: Iterable[Annotation], response: Iterable[Annotation], warn: Cal
             problem = f"{_called(found)} has {len(found.units)} {unit}, but {len(expected.units)} in the key"
             raise located(found.source, found.line, f"{problem}; resolve the key's own text")
         if found.units != expected.units and None not in (*found.units[:1], *expected.units[:1]):
-            warn(f"{found.source}:{found.line}: {_called(found)} has other {unit} than the key; scoring by position")
+            problem = f"{_called(found)} has other {unit} than the key; scoring by position"
+            warn(f"{found.source}:{found.line}: {problem}")
         yield Matched(expected, found)
     for extra in responses.values():
         raise _missing(extra, "key")

@@ -70,7 +70,9 @@ def input_files(paths: Iterable[Path], skipped: Path | None = None) -> Iterator[
             and not (skipped and skipped.exists() and file.samefile(skipped))
         )
         if not files:
-            raise located(path, None, "this folder has no .txt, .jsonl or .conll file; name the files themselves")
+            raise located(
+                path, None, "this folder has no .txt, .jsonl or .conll file; name the files themselves"
+            )
         yield from files
 
 

@@ -114,7 +114,9 @@ def read_chains(cells: Sequence[str]) -> Chains:
                 spans.append((opened[number].pop(), word + 1))
     for number, starts in opened.items():
         if starts:
-            raise BracketError(starts[-1], f"unbalanced brackets: this mention of chain {number} never closes")
+            raise BracketError(
+                starts[-1], f"unbalanced brackets: this mention of chain {number} never closes"
+            )
     return list(chains.values())
 
 

@@ -1,12 +1,13 @@
 """CoNLL-2012: a word a line between `#begin document` and `#end document`, chains in the last column."""
 
 import re
+import sys
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import accumulate, chain, groupby, islice, pairwise
+from itertools import accumulate, chain, compress, islice, pairwise
 
 from hansieve.document import Chains, Document, Result, Span
 from hansieve.errors import located
@@ -46,17 +47,18 @@ def read(lines: Iterable[str], source: str) -> Iterator["ConllRecord"]:
 
 def _body(numbered: Iterator[tuple[int, str]], source: str, begin: int) -> tuple[list[str], str]:
     body: list[str] = []
-    number = begin
-    for number, line in numbered:
-        if "#" in line:
+    for _, line in islice(numbered, MAX_LINES):
+        if "#" in line and line.lstrip()[0] == "#":
             if _END.match(line):
                 return body, line if line.endswith(("\n", "\r")) else line + "\n"
             if BEGIN.match(line):
                 break
         body.append(line)
-        if number - begin > MAX_LINES:
-            raise located(source, begin, f"the document has over {MAX_LINES:,} lines; split it into parts")
-    raise located(source, number, f"missing '#end document' for the document begun on line {begin}")
+    if len(body) == MAX_LINES:
+        raise located(source, begin, f"the document has over {MAX_LINES:,} lines; split it into parts")
+    raise located(
+        source, begin + len(body), f"missing '#end document' for the document begun on line {begin}"
+    )
 
 
 class ConllRecord(Record):
@@ -68,11 +70,15 @@ class ConllRecord(Record):
         self.closing = closing
 
     @cached_property
-    def _sentence_rows(self) -> list[list[int]]:
+    def _sentence_rows(self) -> list[Sequence[int]]:
         """For each sentence, the indices in `body` of its words."""
-        openers = [line.lstrip()[:1] for line in self.body]
-        rows = [row if opener else -1 for row, opener in enumerate(openers) if opener != "#"]
-        return [list(run) for is_word, run in groupby(rows, (-1).__ne__) if is_word]
+        body = self.body
+        blanks = [-1, *compress(range(len(body)), map(str.isspace, body)), len(body)]
+        comments = {row for row, line in enumerate(body) if "#" in line and line.lstrip()[0] == "#"}
+        runs = [range(before + 1, after) for before, after in pairwise(blanks)]
+        return list(
+            filter(None, [[row for row in run if row not in comments] for run in runs] if comments else runs)
+        )
 
     @cached_property
     def _tables(self) -> list[tuple[list[str], int]]:
@@ -80,7 +86,7 @@ class ConllRecord(Record):
         tables = []
         for rows in self._sentence_rows:
             # A mark between the rows shows whether they are all of one width.
-            cells = " \0 ".join([self.body[row] for row in rows]).split()
+            cells = " \0 ".join(map(self.body.__getitem__, rows)).split()
             cells.append("\0")
             width = len(cells) // len(rows)
             if cells[width - 1 :: width] != ["\0"] * len(rows):
@@ -92,9 +98,13 @@ class ConllRecord(Record):
             tables.append((cells, width))
         return tables
 
+    @cached_property
+    def _narrowest(self) -> int:
+        return min((width for _, width in self._tables), default=sys.maxsize)
+
     def _sentence_columns(self, index: int) -> list[list[str]] | None:
         """A column by sentence, unless the file is too narrow to have it before the last."""
-        if any(width < index + 3 for _, width in self._tables):
+        if self._narrowest < index + 3:
             return None
         return [cells[index::width] for cells, width in self._tables]
 
@@ -202,9 +212,13 @@ def write(record: Record, result: Result) -> str:
     )
     lines = [f"#begin document ({name}); part 000"]
     speakers = document.speakers or [""] * len(document.sentences or [])
-    for (first, last), speaker in zip(word_spans([list(document.sentences or [])], words)[0], speakers, strict=True):
+    for (first, last), speaker in zip(
+        word_spans([list(document.sentences or [])], words)[0], speakers, strict=True
+    ):
         for index, (word, tag, tree, named, cell) in enumerate(islice(columns, last - first)):
             voice = "_".join(speaker.split()) or "-"
-            lines.append(f"{name.lstrip('#')}\t0\t{index}\t{word}\t{tag}\t{tree}\t-\t-\t-\t{voice}\t{named}\t{cell}")
+            lines.append(
+                f"{name.lstrip('#')}\t0\t{index}\t{word}\t{tag}\t{tree}\t-\t-\t-\t{voice}\t{named}\t{cell}"
+            )
         lines.append("")
     return "\n".join([*lines, "#end document", ""])

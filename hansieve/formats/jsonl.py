@@ -30,8 +30,14 @@ class JsonRecord(Record):
         try:
             fields = json.loads(self._content)
         except (ValueError, RecursionError) as error:
-            cause = error.msg if isinstance(error, json.JSONDecodeError) else "it is nested too deeply or too long"
-            raise self.error(f'not valid JSON ({cause}); write one object a line, like {{"text": "…"}}') from None
+            cause = (
+                error.msg
+                if isinstance(error, json.JSONDecodeError)
+                else "it is nested too deeply or too long"
+            )
+            raise self.error(
+                f'not valid JSON ({cause}); write one object a line, like {{"text": "…"}}'
+            ) from None
         if not isinstance(fields, dict):
             raise self.error('each line must be a JSON object, like {"text": "…"}')
         return fields
@@ -39,7 +45,9 @@ class JsonRecord(Record):
     def field(self, name: str, expected: type[T], description: str) -> T:
         if name not in self.fields:
             found = ", ".join(list(self.fields)[:10]) or "none"
-            raise self.error(f'the record has no "{name}" field (it has: {found}); add one that is {description}')
+            raise self.error(
+                f'the record has no "{name}" field (it has: {found}); add one that is {description}'
+            )
         try:
             return msgspec.convert(self.fields[name], expected)
         except msgspec.ValidationError as error:
@@ -57,7 +65,9 @@ class JsonRecord(Record):
         chains = self.field("clusters", Chains, "a list of lists of [start, end]")
         for start, end in (span for spans in chains for span in spans):
             if not 0 <= start < end <= len(self.document.text):
-                raise self.error(f"[{start}, {end}] in \"clusters\" is not a span of the text; ends are exclusive")
+                raise self.error(
+                    f'[{start}, {end}] in "clusters" is not a span of the text; ends are exclusive'
+                )
         return chains
 
 

@@ -79,7 +79,7 @@ def _open_text(path: Path, encoding: str) -> Iterator[TextIO]:
 def is_decoded(text: str) -> bool:
     """False for undecodable bytes, and for the NULs that UTF-16 shows when it is read as UTF-8."""
     try:
-        text.encode("utf-16-le")
+        text.encode("utf-32")
     except UnicodeEncodeError:
         return False
     return "\0" not in text

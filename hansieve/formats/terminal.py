@@ -53,6 +53,7 @@ def _mention_lines(entity: Entity, text: str) -> list[str]:
     for mention in entity.mentions:
         line = f"{mention.text} {mention.start}-{mention.end}"
         if mention.antecedent:
-            line += f" → {text[slice(*mention.antecedent)]}  {mention.sieve}.{mention.rule} {mention.confidence:.2f}"
+            line += f" → {text[slice(*mention.antecedent)]}"
+            line += f"  {mention.sieve}.{mention.rule} {mention.confidence:.2f}"
         lines.append("      " + harmless(line.replace("\n", "")))
     return lines

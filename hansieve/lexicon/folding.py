@@ -10,8 +10,10 @@ from functools import cache
 from opencc import OpenCC
 
 # Chinese punctuation is kept full-width, and variants that OpenCC leaves alone are merged.
-_PREFERRED = dict(zip(",?!:;()「」『』〝〞•‧・⋯─―著妳牠祂", "，？！：；（）“”‘’“”···…——着你它他", strict=True))
-_FULL_STOP = re.compile(r"(?<![0-9a-z.])\.(?![0-9a-z.])|(?<=[0-9a-z])\.$", re.MULTILINE)
+_PREFERRED = dict(
+    zip(",?!:;()「」『』〝〞•‧・⋯─―著妳牠祂", "，？！：；（）“”‘’“”···…——着你它他", strict=True)
+)
+_FULL_STOP = re.compile(r"\.(?:(?<![0-9a-z.]\.)(?![0-9a-z.])|(?<=[0-9a-z]\.)(?=\r?$))", re.MULTILINE)
 _STRAIGHT_QUOTES = re.compile(r'"([^"]{0,2000})"')
 
 

@@ -50,7 +50,9 @@ class Table:
     def partners(self) -> dict[int, set[int]]:
         """For each string, those that it is at all likely to pair with, in any genre."""
         partners = defaultdict(set)
-        for key in set(np.concatenate([keys[values >= LIKELY] for keys, values in self._genres.values()]).tolist()):
+        for key in set(
+            np.concatenate([keys[values >= LIKELY] for keys, values in self._genres.values()]).tolist()
+        ):
             low, high = divmod(key, 1 << 32)
             partners[low].add(high)
             partners[high].add(low)

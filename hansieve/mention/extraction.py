@@ -53,7 +53,10 @@ def repeats(syntax: Syntax) -> Iterable[Span]:
         lengths.setdefault(string[0], set()).add(len(string))
     for start, word in enumerate(words):
         for length in lengths.get(word, ()):
-            if start + length <= syntax.sentence_around(start)[1] and tuple(words[start : start + length]) in strings:
+            if (
+                start + length <= syntax.sentence_around(start)[1]
+                and tuple(words[start : start + length]) in strings
+            ):
                 yield start, start + length
 
 
@@ -64,7 +67,8 @@ def network(syntax: Syntax) -> Iterable[Span]:
 
 
 SOURCES: dict[str, Callable[[Syntax], Iterable[Span]]] = {
-    source.__name__: source for source in (phrases, determiners, lone_words, names, prefixes, repeats, network)
+    source.__name__: source
+    for source in (phrases, determiners, lone_words, names, prefixes, repeats, network)
 }
 
 

@@ -41,13 +41,17 @@ def overlapping(mentions: Mentions) -> Pairs:
 
 def conjunct(mentions: Mentions) -> Pairs:
     """The antecedent is a list, and the anaphor one of its parts."""
-    return _rows(mentions, [(part, whole) for whole, parts in mentions.syntax.conjuncts.items() for part in parts])
+    return _rows(
+        mentions, [(part, whole) for whole, parts in mentions.syntax.conjuncts.items() for part in parts]
+    )
 
 
 def apposition(mentions: Mentions) -> Pairs:
     """The antecedent is a title and then a name, and the anaphor is that title."""
     names, heads = mentions.syntax.name_ending_at, mentions["head_position"]
-    titled = [(mentions.spans[row], names[heads[row]]) for row, title in enumerate(mentions["title"]) if title]
+    titled = [
+        (mentions.spans[row], names[heads[row]]) for row, title in enumerate(mentions["title"]) if title
+    ]
     return _rows(mentions, [((whole[0], name.start), whole) for whole, name in titled])
 
 
@@ -56,7 +60,12 @@ def copula(mentions: Mentions) -> Pairs:
     syntax = mentions.syntax
     verbs = [(verb, syntax.node_over(verb)) for verb in syntax.tagged("VC")]
     return _rows(
-        mentions, [((verb + 1, syntax.trees.ends[node]), syntax.subject_before(verb)) for verb, node in verbs if node >= 0]
+        mentions,
+        [
+            ((verb + 1, syntax.trees.ends[node]), syntax.subject_before(verb))
+            for verb, node in verbs
+            if node >= 0
+        ],
     )
 
 
@@ -68,7 +77,9 @@ def _pronouns(mentions: Mentions) -> list[tuple[Span, int]]:
 def subject(mentions: Mentions) -> Pairs:
     """The anaphor is a pronoun, and the antecedent the nearest subject above it."""
     subject_before = mentions.syntax.subject_before
-    return _rows(mentions, [(span, subject_before(head, inherited=True)) for span, head in _pronouns(mentions)])
+    return _rows(
+        mentions, [(span, subject_before(head, inherited=True)) for span, head in _pronouns(mentions)]
+    )
 
 
 def spoken_by(mentions: Mentions) -> Pairs:

@@ -45,7 +45,10 @@ class Speech:
     def _turns(self) -> list[Voice]:
         """A turn is addressed to the speaker before it, or else to the one after."""
         cuts = self._syntax.sentence_cuts
-        turns = [(fold(name) or NARRATOR, len(list(run))) for name, run in groupby(self._syntax.document.speakers or [])]
+        turns = [
+            (fold(name) or NARRATOR, len(list(run)))
+            for name, run in groupby(self._syntax.document.speakers or [])
+        ]
         voices: list[Voice] = []
         sentences = 0
         for number, (speaker, length) in enumerate(turns):
@@ -69,7 +72,12 @@ class Speech:
                 if is_speech or (mark and self._introduces(mark - 1)):
                     spans.append((mark + 1, end))
         for mark in marks:
-            if words[mark] == "：" and mark and self._reports(mark - 1) and words[mark + 1 : mark + 2] != ["“"]:
+            if (
+                words[mark] == "："
+                and mark
+                and self._reports(mark - 1)
+                and words[mark + 1 : mark + 2] != ["“"]
+            ):
                 spans.append((mark + 1, syntax.sentence_around(mark)[1]))
         return sorted(span for span in spans if span[0] < span[1])
 
@@ -97,7 +105,9 @@ class Speech:
         if subject is None or start <= subject[0] < end:
             return None
         addressee = self._addressee(subject[1], min(verbs[0] + 1, len(words) - 1))
-        return Voice(self._identity(subject), addressee and self._identity(addressee), True, subject, addressee)
+        return Voice(
+            self._identity(subject), addressee and self._identity(addressee), True, subject, addressee
+        )
 
     def _addressee(self, start: int, end: int) -> Span | None:
         syntax = self._syntax

@@ -1,6 +1,7 @@
 """An annotated document, indexed for the questions that mentions ask of it. Spans count words."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from functools import cached_property
 from itertools import accumulate, pairwise
 
@@ -36,8 +37,8 @@ class Syntax:
     @cached_property
     def sentence_cuts(self) -> list[int]:
         """Each sentence's first word, and then the number of words."""
-        words = self.document.words or []
-        return [*(bisect_left(words, (start, 0)) for start, _ in self.document.sentences or []), len(words)]
+        starts = [start for start, _ in self.document.words or []]
+        return [*[bisect_left(starts, start) for start, _ in self.document.sentences or []], len(starts)]
 
     @cached_property
     def sentence_of(self) -> list[int]:
@@ -85,7 +86,15 @@ class Syntax:
         return node
 
     def tagged(self, *tags: str) -> list[int]:
-        return [word for word, tag in enumerate(self.tags) if tag in tags]
+        """The words that have one of these tags, tag by tag."""
+        return [word for tag in tags for word in self._words_by_tag.get(tag, ())]
+
+    @cached_property
+    def _words_by_tag(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for word, tag in enumerate(self.tags):
+            found[tag].append(word)
+        return found
 
     @cached_property
     def _subjects(self) -> dict[int, int]:
@@ -113,13 +122,17 @@ class Syntax:
     def conjuncts(self) -> dict[Span, list[Span]]:
         """The parts of each coordinated noun phrase."""
         joints: dict[int, list[int]] = {}
-        for word in self.tagged("CC", "PU"):
-            if (self.tags[word] == "CC" or self.words[word] == "、") and self.label_of(node := self.node_over(word)) == "NP":
+        for word in sorted(self.tagged("CC", "PU")):
+            if (self.tags[word] == "CC" or self.words[word] == "、") and self.label_of(
+                node := self.node_over(word)
+            ) == "NP":
                 joints.setdefault(node, []).append(word)
         conjuncts = {}
         for node, words in joints.items():
             start, end = self.span_of(node)
-            parts = [(left + 1, right) for left, right in pairwise([start - 1, *words, end]) if right > left + 1]
+            parts = [
+                (left + 1, right) for left, right in pairwise([start - 1, *words, end]) if right > left + 1
+            ]
             if len(parts) > 1:
                 conjuncts[start, end] = parts
         return conjuncts

@@ -12,7 +12,9 @@ _SURE = 0.5
 
 def features(folded: str) -> Array:
     """The buckets of the characters, and of their pairs and triples, that the text's opening has."""
-    return np.unique(ngram_hashes(code_points(folded[:_READ_CHARS]))[:3] % np.uint64(BUCKETS)).astype(np.int64)
+    return np.unique(ngram_hashes(code_points(folded[:_READ_CHARS]))[:3] % np.uint64(BUCKETS)).astype(
+        np.int64
+    )
 
 
 def probabilities(weights: Array, buckets: Array) -> Array:

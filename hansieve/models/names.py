@@ -1,5 +1,6 @@
 """A light name tagger for text that has words and tags: a linear model over hashed features."""
 
+import struct
 from collections.abc import Sequence
 from functools import lru_cache
 from zlib import crc32
@@ -24,6 +25,10 @@ _TEMPLATES = [
     [(_WORD, -1), (_WORD, 0)],
     [(_WORD, 0), (_WORD, 1)],
 ]
+NEVER_IN_NAMES = frozenset(
+    {"AD", "P", "VC", "VE", "SP", "IJ", "PN", "AS", "DEC", "DEG", "CS", "MSP", "BA", "DT"}
+)
+_BLOCK = 2000  # words scored at once
 _REACH = 2
 _MIXER = np.uint32(0x9E3779B1)
 
@@ -31,18 +36,21 @@ _MIXER = np.uint32(0x9E3779B1)
 @lru_cache(maxsize=1 << 16)
 def _properties(word: str, tag: str) -> bytes:
     shape = f"{min(len(word), 6)}{word.isascii()}{word[0].isnumeric()}{'·' in word}"
-    parts = [crc32(part.encode(errors="replace")) for part in (word, word[0], word[-1], word[-2:], shape, tag)]
-    return np.array(parts, dtype=np.uint32).tobytes()
+    parts = [
+        crc32(part.encode(errors="replace")) for part in (word, word[0], word[-1], word[-2:], shape, tag)
+    ]
+    return struct.pack("=6I", *parts)
 
 
 def features(words: Sequence[str], tags: Sequence[str]) -> Array:
     """The buckets of each word's features, shaped (templates, words)."""
     edge = _properties(" ", "") * _REACH
-    properties = np.frombuffer(edge + b"".join(map(_properties, words, tags)) + edge, np.uint32).reshape(-1, 6).T
+    packed = edge + b"".join(map(_properties, words, tags)) + edge
+    properties = np.frombuffer(packed, np.uint32).reshape(-1, 6).T.copy()
     hashes = np.arange(len(_TEMPLATES), dtype=np.uint32)[:, None].repeat(len(words), axis=1)
     for row, template in zip(hashes, _TEMPLATES, strict=True):
         for kind, offset in template:
-            row += properties[kind, _REACH + offset :][: len(words)]
+            row += properties[kind, _REACH + offset : _REACH + offset + len(words)]
             row *= _MIXER
     return hashes >> (32 - BUCKETS.bit_length() + 1)
 
@@ -53,5 +61,10 @@ class NameTagger:
         self._weights = archive.arrays["weights"]
 
     def tag(self, words: Sequence[str], tags: Sequence[str]) -> list[str]:
-        scores = self._weights.take(features(words, tags), axis=0).sum(axis=0, dtype=np.int16)
-        return [self._labels[best] for best in scores.argmax(axis=1).tolist()]
+        eligible = np.flatnonzero([tag not in NEVER_IN_NAMES for tag in tags])
+        buckets = features(words, tags)[:, eligible]
+        best = np.zeros(len(words), dtype=np.int64)  # the first label is "outside"
+        for low in range(0, len(eligible), _BLOCK):
+            scores = self._weights.take(buckets[:, low : low + _BLOCK], axis=0).sum(axis=0, dtype=np.int16)
+            best[eligible[low : low + _BLOCK]] = scores.argmax(axis=1)
+        return [self._labels[label] for label in best.tolist()]

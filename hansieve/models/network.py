@@ -72,7 +72,10 @@ class Reading:
     def propose(self, convention: str, cuts: Array) -> Proposals:
         """`cuts` marks the only positions at which a mention may start or end."""
         known = self.network.conventions
-        inputs = {**self.inputs, "convention": np.array([known.index(convention if convention in known else ANY_GENRE)])}
+        inputs = {
+            **self.inputs,
+            "convention": np.array([known.index(convention if convention in known else ANY_GENRE)]),
+        }
         may_start, may_end = (self.edges[:, 1:] > search.EDGE_LOGIT).T
         spans = search.spans_between(self.passage, may_start & cuts[:-1], may_end & cuts[1:])
         logits = np.zeros((0, 2), dtype=np.float32)
@@ -90,7 +93,9 @@ class Reading:
 
 
 class Network:
-    def __init__(self, archive: Archive, vocabulary: Vocabulary, encode: Callable[[str], Array] | None) -> None:
+    def __init__(
+        self, archive: Archive, vocabulary: Vocabulary, encode: Callable[[str], Array] | None
+    ) -> None:
         self.labels: dict[str, list[str]] = archive.header["labels"]
         self.conventions: list[str] = archive.header["conventions"]
         self._archive = archive

@@ -66,13 +66,17 @@ class Models:
             encoder = self.encoder(wanted["layers"])
             if encoder.checksum != wanted["checksum"]:
                 problem = f"the encoder '{self.encoder_source}' is not the one that this model was trained on"
-                raise HansieveError(f"{problem} (its checksum differs); name that one with --encoder, or train again")
+                raise HansieveError(
+                    f"{problem} (its checksum differs); name that one with --encoder, or train again"
+                )
             self.encode = lambda chars: encoder.read(chars).float().numpy()
         return Network(archive, self.vocabulary, self.encode if wanted else None)
 
     def encoder(self, layers: Sequence[int], source: str | None = None) -> "Encoder":
         if not (source := source or self.encoder_source):
-            raise HansieveError("this needs a pretrained encoder; name one with `encoder:`, --encoder or --teacher")
+            raise HansieveError(
+                "this needs a pretrained encoder; name one with `encoder:`, --encoder or --teacher"
+            )
         with requiring("accurate"):
             from hansieve.models.encoder import Encoder
 

@@ -2,14 +2,13 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from hansieve.mention.relations import RELATIONS
 from hansieve.mention.table import ATTRIBUTES, Mentions
-from hansieve.sieves.indexes import Candidates, Rows, by_any_key, by_key, nearest
+from hansieve.sieves.indexes import Candidates, Rows, among, by_any_key, by_key, grouped, nearest
 from hansieve.sieves.scores import PAIR_SCORES, pair_scores
 from hansieve.sieves.state import State, Test
 
@@ -115,7 +114,9 @@ class Shares(Comparison):
         return not ours.isdisjoint(theirs)
 
     def candidates(self, state: State, anaphors: Rows, antecedents: Rows) -> Candidates:
-        return by_any_key(anaphors, antecedents, _as_sets(state, self.attribute), _as_sets(state, self.counterpart))
+        return by_any_key(
+            anaphors, antecedents, _as_sets(state, self.attribute), _as_sets(state, self.counterpart)
+        )
 
 
 class Same(Shares):
@@ -132,7 +133,9 @@ class Same(Shares):
         return lambda anaphor, antecedent: ours[anaphor] == theirs[antecedent] is not None
 
     def candidates(self, state: State, anaphors: Rows, antecedents: Rows) -> Candidates:
-        return by_key(anaphors, antecedents, self.keys(state, self.attribute), self.keys(state, self.counterpart))
+        return by_key(
+            anaphors, antecedents, self.keys(state, self.attribute), self.keys(state, self.counterpart)
+        )
 
 
 class Agree(Comparison):
@@ -186,11 +189,7 @@ class Related(PairCondition):
         return lambda anaphor, antecedent: (anaphor, antecedent) in pairs
 
     def candidates(self, state: State, anaphors: Rows, antecedents: Rows) -> Candidates:
-        ours, theirs, found = set(anaphors), set(antecedents), defaultdict(list)
-        for anaphor, antecedent in sorted(self.pairs(state)):
-            if anaphor in ours and antecedent in theirs:
-                found[anaphor].append(antecedent)
-        return found
+        return among(grouped(sorted(self.pairs(state))), anaphors, antecedents)
 
 
 @dataclass(frozen=True)
@@ -200,7 +199,11 @@ class Scored(PairCondition):
     score: str
     above: float
     below: float
-    selectivity = 2
+
+    @property
+    def selectivity(self) -> int:  # type: ignore[override]
+        """A ranker scores only a few pairs for each anaphor; a table may hold for any pair."""
+        return 5 if self.reads is None else 2
 
     @property
     def reads(self) -> Sequence[str] | None:
@@ -220,7 +223,9 @@ class Scored(PairCondition):
 
     def test(self, state: State) -> Test:
         score, above, below = pair_scores(state, self.score).score, self.above, self.below
-        return lambda anaphor, antecedent: (value := score(anaphor, antecedent)) is not None and above < value < below
+        return lambda anaphor, antecedent: (
+            (value := score(anaphor, antecedent)) is not None and above < value < below
+        )
 
     def candidates(self, state: State, anaphors: Rows, antecedents: Rows) -> Candidates:
         return pair_scores(state, self.score).candidates(anaphors, antecedents, self.above)

@@ -1,6 +1,7 @@
 """The one place where links are made: each sieve in turn, each link by a named rule, past every veto."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import repeat
 
 from hansieve.mention.table import Mentions
 from hansieve.sieves.indexes import Rows
@@ -65,14 +66,17 @@ def _attempts(offers: Sequence[Offer]) -> list[Attempt]:
     return [(antecedent, rule, test) for rule, test, antecedents in offers for antecedent in antecedents]
 
 
-def _by_position(offers: dict[int, list[Offer]], order: str, state: State) -> Iterator[tuple[int, list[Attempt]]]:
-    """Anaphors in text order; antecedents from the nearest sentence or clause outwards, left to right in each."""
+def _by_position(
+    offers: dict[int, list[Offer]], order: str, state: State
+) -> Iterator[tuple[int, Iterable[Attempt]]]:
+    """Anaphors in text order; antecedents from the nearest sentence or clause back, left to right in each."""
     rank = state.once(("order", order), lambda: _ranks(state.mentions, order))
     for anaphor in sorted(offers):
-        attempts = _attempts(offers[anaphor])
-        if len(attempts) > 1:
-            attempts.sort(key=lambda attempt: rank[attempt[0]])
-        yield anaphor, attempts
+        if len(offers[anaphor]) == 1:  # the usual case, in which the first attempt is mostly the last
+            rule, test, antecedents = offers[anaphor][0]
+            yield anaphor, zip(sorted(antecedents, key=rank.__getitem__), repeat(rule), repeat(test))
+        else:
+            yield anaphor, sorted(_attempts(offers[anaphor]), key=lambda attempt: rank[attempt[0]])
 
 
 def _ranks(mentions: Mentions, order: str) -> Sequence[int]:

@@ -1,6 +1,6 @@
 """The entities built so far: a partition of a document's mentions."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 
@@ -39,7 +39,7 @@ class Entities:
         self.is_first[later] = False
 
 
-class Pool(dict[int, set[Hashable]]):
+class Pool(dict[int, set[Any]]):
     """For each entity, the known values that its mentions have in one column. Filled on demand."""
 
     def __init__(self, entities: Entities, column: Sequence[Any], holds_sets: bool) -> None:
@@ -47,7 +47,7 @@ class Pool(dict[int, set[Hashable]]):
         self._column = column
         self._holds_sets = holds_sets
 
-    def __missing__(self, entity: int) -> set[Hashable]:
+    def __missing__(self, entity: int) -> set[Any]:
         column = self._column
         if self._holds_sets:
             values = set().union(*[column[row] for row in self._members(entity)])

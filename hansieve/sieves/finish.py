@@ -51,7 +51,11 @@ def trees_of(state: State, calibration: Calibration, min_confidence: float = 0) 
                     seen.add(other)
                     tie = Tie(row, edge, confidence)
                     if detour:  # a chain is as strong as its weakest link
-                        tie = detour if detour.confidence < confidence else Tie(detour.antecedent, edge, confidence)
+                        tie = (
+                            detour
+                            if detour.confidence < confidence
+                            else Tie(detour.antecedent, edge, confidence)
+                        )
                     if other not in hidden:
                         tree[other] = tie
                     pending.append((other, tie if other in hidden else None))
@@ -70,7 +74,12 @@ def _shorter_twins(state: State) -> Iterator[int]:
 
 def entities_of(state: State, calibration: Calibration, min_confidence: float = 0) -> tuple[Entity, ...]:
     mentions = state.mentions
-    text, spans, kinds, quoted = mentions.syntax.document.text, mentions.text_spans, mentions["kind"], mentions["quoted"]
+    text, spans, kinds, quoted = (
+        mentions.syntax.document.text,
+        mentions.text_spans,
+        mentions["kind"],
+        mentions["quoted"],
+    )
     entities = []
     for tree in trees_of(state, calibration, min_confidence):
         written = []
@@ -94,7 +103,12 @@ def joint_confidence(tree: Tree) -> float:
 def _name_and_type(state: State, rows: list[int]) -> tuple[str, str]:
     """The fullest form of the commonest proper name; without one, the first phrase that is no pronoun."""
     mentions = state.mentions
-    syntax, names, kinds, is_list = mentions.syntax, mentions["name"], mentions["kind"], mentions["coordinated"]
+    syntax, names, kinds, is_list = (
+        mentions.syntax,
+        mentions["name"],
+        mentions["kind"],
+        mentions["coordinated"],
+    )
     named = [row for row in rows if names[row] and not is_list[row]]
     if not named or any(is_list[row] for row in rows):
         start, end = mentions.text_spans[next((row for row in rows if kinds[row] != "pronoun"), rows[0])]
@@ -106,7 +120,9 @@ def _name_and_type(state: State, rows: list[int]) -> tuple[str, str]:
     while syntax.offsets[last + 1] - syntax.offsets[first] < len(names[best]):
         first -= 1
     words = syntax.document.words or []
-    name_type = mentions["name_type"][best] or next(filter(None, (mentions["name_type"][row] for row in named)), "")
+    name_type = mentions["name_type"][best] or next(
+        filter(None, (mentions["name_type"][row] for row in named)), ""
+    )
     return _on_one_line(syntax.document.text[words[first][0] : words[last][1]]), name_type
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 LOOKBACK = 100  # an anaphor tries at most this many antecedents for one rule, so time stays linear
@@ -15,7 +15,9 @@ def nearest(rows: Rows, anaphor: int) -> Rows:
     return rows[end - LOOKBACK if end > LOOKBACK else 0 : end]
 
 
-def by_key(anaphors: Rows, antecedents: Rows, keys: Sequence[Hashable], their_keys: Sequence[Hashable]) -> Candidates:
+def by_key(
+    anaphors: Rows, antecedents: Rows, keys: Sequence[Hashable], their_keys: Sequence[Hashable]
+) -> Candidates:
     """For each anaphor, the earlier antecedents that have its key."""
     index = defaultdict(list)
     for row in antecedents:
@@ -25,7 +27,9 @@ def by_key(anaphors: Rows, antecedents: Rows, keys: Sequence[Hashable], their_ke
     return {row: nearest(bucket, row) for row, bucket in buckets if bucket and bucket[0] < row}
 
 
-def by_any_key(anaphors: Rows, antecedents: Rows, keys: Sequence[Any], their_keys: Sequence[Any]) -> Candidates:
+def by_any_key(
+    anaphors: Rows, antecedents: Rows, keys: Sequence[Any], their_keys: Sequence[Any]
+) -> Candidates:
     """Like `by_key`, where each mention has a set of keys."""
     index = defaultdict(list)
     for row in antecedents:
@@ -36,3 +40,18 @@ def by_any_key(anaphors: Rows, antecedents: Rows, keys: Sequence[Any], their_key
         for row in anaphors
         if keys[row] and (shared := index.keys() & keys[row])
     }
+
+
+def grouped(pairs: Iterable[tuple[int, int]]) -> Candidates:
+    """Sorted pairs by their anaphor."""
+    found = defaultdict(list)
+    for anaphor, antecedent in pairs:
+        found[anaphor].append(antecedent)
+    return found
+
+
+def among(listed: Candidates, anaphors: Rows, antecedents: Rows) -> Candidates:
+    """The listed pairs that join one of these anaphors to one of these antecedents."""
+    rows = listed.keys() & anaphors
+    allowed = set(antecedents if rows else ())
+    return {row: found for row in rows if (found := [other for other in listed[row] if other in allowed])}

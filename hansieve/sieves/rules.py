@@ -1,7 +1,7 @@
 """Compiled rules: what a config means for one genre, with thresholds and switches applied."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
@@ -76,18 +76,32 @@ class Pattern:
         """Conditions on entities cost most, so they run last."""
         return sorted(self.pair, key=lambda term: term.condition.over_entity)
 
+    @cached_property
+    def is_possible(self) -> bool:
+        """Tuning turns a pattern off by moving a threshold to where no probability can pass it."""
+        scored = [
+            term.condition for term in self.pair if not term.negated and isinstance(term.condition, Scored)
+        ]
+        return all(each.above < 1 and each.below > 0 for each in scored)
+
     @property
     def needs(self) -> set[str]:
         terms = [term.condition.needs for term in (*self.anaphor, *self.antecedent)]
         return set().union(*terms, *(term.condition.needs for term in self.pair))
 
     def rows(self, state: State, terms: tuple[Term[MentionCondition], ...]) -> Rows:
-        key = ("rows", *[term.name for term in terms])
-        return state.once(key, lambda: passing(state.mentions, terms, range(len(state.mentions))))
+        """The rows that meet these conditions. Rules that start alike share the work."""
+        rows: Rows = range(len(state.mentions))
+        known = state.filtered
+        for term in terms:
+            if term.name not in known:
+                known[term.name] = passing(state.mentions, [term], rows), {}
+            rows, known = known[term.name]
+        return rows
 
     def candidates(self, state: State, eligible: Sequence[bool] | None = None) -> Candidates:
         """Pairs that meet the conditions on each mention, and that may meet those on the pair."""
-        anaphors = self.rows(state, self.anaphor)
+        anaphors = self.rows(state, self.anaphor) if self.is_possible else []
         if eligible is not None:
             anaphors = [row for row in anaphors if eligible[row]]
         antecedents = anaphors and self.rows(state, self.antecedent)
@@ -120,7 +134,9 @@ class Sieve:
     @property
     def scores(self) -> set[str]:
         conditions = [term.condition for rule in self.rules for term in rule.pair]
-        return {each.score for each in conditions if isinstance(each, Scored)} | ({self.order} & PAIR_SCORES.keys())
+        return {each.score for each in conditions if isinstance(each, Scored)} | (
+            {self.order} & PAIR_SCORES.keys()
+        )
 
 
 @dataclass(frozen=True)
@@ -129,8 +145,7 @@ class Rulebook:
     filters: tuple[Filter, ...]
     vetoes: tuple[Pattern, ...]
     sieves: tuple[Sieve, ...]
-    # Every rule that is defined, in the pipeline or not and without its sieve's `require`, for scorers to see.
-    defined: dict[str, Rule] = field(default_factory=dict)
+    evidence: dict[str, Rule]  # the rules whose firing the rankers see, without their sieves' `require`
 
     @cached_property
     def rules(self) -> dict[str, Rule]:

@@ -1,6 +1,6 @@
 """Everything that conditions can see while one document is resolved."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from hansieve.mention.table import ATTRIBUTES, Mentions
@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Test = Callable[[int, int], object]  # of an anaphor's row and an antecedent's
+# For each condition, the rows that meet it, and the same again for those rows.
+Filtered = dict[str, tuple[Sequence[int], "Filtered"]]
 
 
 class Edge(NamedTuple):
@@ -28,6 +30,7 @@ class State:
         self.rulebook = rulebook
         self.entities = Entities(len(mentions))
         self.edges: list[Edge] = []
+        self.filtered: Filtered = {}
         self._memory: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -39,7 +42,9 @@ class State:
 
     def pool(self, attribute: str) -> Pool:
         holds_sets = ATTRIBUTES[attribute].kind == "set"
-        return self.once(("pool", attribute), lambda: self.entities.pool(self.mentions[attribute], holds_sets))
+        return self.once(
+            ("pool", attribute), lambda: self.entities.pool(self.mentions[attribute], holds_sets)
+        )
 
     def link(self, edge: Edge) -> None:
         self.edges.append(edge)

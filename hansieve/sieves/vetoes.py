@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from itertools import islice
-from typing import Any
 
 from hansieve.sieves.conditions import Related
+from hansieve.sieves.entities import Pool
 from hansieve.sieves.rules import Pattern
 from hansieve.sieves.state import State
 
@@ -15,7 +15,9 @@ _MOST_KINDS = 64  # of mention that are compared from one entity, so a vast enti
 class Vetoes:
     def __init__(self, state: State) -> None:
         self._of = state.entities.of
-        objections = [(veto.name, _objection(veto, state)) for veto in state.rulebook.vetoes]
+        objections = [
+            (veto.name, _objection(veto, state)) for veto in state.rulebook.vetoes if veto.is_possible
+        ]
         self._objections = [(name, objects) for name, objects in objections if objects]
 
     def objecting(self, anaphor: int, antecedent: int, exempt: frozenset[str] = frozenset()) -> str | None:
@@ -29,7 +31,9 @@ class Vetoes:
 
 def _objection(veto: Pattern, state: State) -> Objection | None:
     """None if the veto can object to nothing in this document."""
-    is_sparse = isinstance(veto.generator, Related) and not any(term.condition.over_entity for term in veto.pair)
+    is_sparse = isinstance(veto.generator, Related) and not any(
+        term.condition.over_entity for term in veto.pair
+    )
     return _listed(veto, state) if is_sparse else _by_kind(veto, state)
 
 
@@ -68,7 +72,7 @@ def _by_kind(veto: Pattern, state: State) -> Objection | None:
         columns = [state.mentions[name] for name in {name for names in reads for name in names or ()}]
         kinds = columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
 
-    def pool_of(rows: Sequence[int]) -> Any:
+    def pool_of(rows: Sequence[int]) -> Pool:
         column: list[int | None] = [None] * len(kinds)
         examples: dict[Hashable, int] = {}
         for row in rows:

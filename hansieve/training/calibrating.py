@@ -22,7 +22,9 @@ def fit_calibration(resolved: Sequence[tuple[State, Chains]]) -> Archive:
     for tree, entities in _trees(resolved, Calibration({"curves": {}})):
         for row, tie in tree.items():
             if tie:
-                cases[tie.edge.rule].append((tie.edge.score or 0, entities[row] == entities[tie.antecedent] > 0))
+                cases[tie.edge.rule].append(
+                    (tie.edge.score or 0, entities[row] == entities[tie.antecedent] > 0)
+                )
     curves = {rule: _curve(found) for rule, found in sorted(cases.items())}
     wholes = [
         (joint_confidence(tree), all(entities[row] == entities[min(tree)] > 0 for row in tree))
@@ -31,7 +33,9 @@ def fit_calibration(resolved: Sequence[tuple[State, Chains]]) -> Archive:
     return Archive({"curves": curves | ({ENTITY: _curve(wholes)} if wholes else {})}, {})
 
 
-def _trees(resolved: Sequence[tuple[State, Chains]], calibration: Calibration) -> Iterator[tuple[Tree, list[int]]]:
+def _trees(
+    resolved: Sequence[tuple[State, Chains]], calibration: Calibration
+) -> Iterator[tuple[Tree, list[int]]]:
     for state, chains in resolved:
         entities = entity_numbers(state.mentions, chains)
         for tree in trees_of(state, calibration):

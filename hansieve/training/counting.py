@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import combinations_with_replacement
 
-from hansieve.archive import Archive
+from hansieve.archive import Archive, Array
 from hansieve.document import Chains
 from hansieve.lexicon.tables import GENERAL, Table
 from hansieve.mention.attributes.agreement import LEARNED
@@ -18,7 +18,7 @@ Key = tuple[str, ...]
 Labelled = tuple[Mentions, Chains]
 _PRIORS = {"single": 0.35, "pair": 0.15}  # each is worth one document
 _GENERAL_WEIGHT = 2  # documents' worth of the general rate, in a genre's
-_NEVER = 5  # a pair that never corefers is kept once this many documents have had it
+_NEVER = 8  # a pair that never corefers is kept once this many documents have had it
 _MOST_PAIRED = 600  # distinct values of one document
 
 
@@ -51,7 +51,8 @@ class _Votes:
         rates = {GENERAL: general}
         for genre in set(genres) - {GENERAL}:
             rates[genre] = {
-                key: (self._positive[genre].get(key, 0) + _GENERAL_WEIGHT * general[key]) / (documents + _GENERAL_WEIGHT)
+                key: (self._positive[genre].get(key, 0) + _GENERAL_WEIGHT * general[key])
+                / (documents + _GENERAL_WEIGHT)
                 for key, documents in self._documents[genre].items()
                 if key in general and (key in positive or len(key) == 1)
             }
@@ -66,7 +67,10 @@ def count_lexicon(corpus: Iterable[Labelled]) -> Archive:
     genres = {GENERAL}
     documents = list(corpus)
     # A value of one document alone can be in no pair that is kept, and most are such.
-    spread = {name: Counter(value for mentions, _ in documents for value in set(mentions[name])) for name in pairs.values()}
+    spread = {
+        name: Counter(value for mentions, _ in documents for value in set(mentions[name]))
+        for name in pairs.values()
+    }
     for mentions, chains in documents:
         genre, entities = mentions.syntax.document.genre, entity_numbers(mentions, chains)
         genres.add(genre)
@@ -76,7 +80,7 @@ def count_lexicon(corpus: Iterable[Labelled]) -> Archive:
             votes[name].add(genre, *_pair_shares(mentions, attribute, entities, spread[attribute]))
         for name, counts in labels.items():
             _pass_labels(mentions, name, entities, counts)
-    arrays = {}
+    arrays: dict[str, Array] = {}
     for name, each in votes.items():
         arrays |= Table.arrays(name, each.rates(sorted(genres), 2 if name in singles else _NEVER))
     majorities = {name: _majorities(counts) for name, counts in labels.items()}
@@ -86,7 +90,9 @@ def count_lexicon(corpus: Iterable[Labelled]) -> Archive:
 def _single_shares(values: list[str], entities: list[int]) -> tuple[list[Key], dict[Key, float]]:
     cases = Counter(values)
     positive = Counter(value for value, entity in zip(values, entities, strict=True) if entity)
-    return [(value,) for value in cases], {(value,): count / cases[value] for value, count in positive.items()}
+    return [(value,) for value in cases], {
+        (value,): count / cases[value] for value, count in positive.items()
+    }
 
 
 def _pair_shares(
@@ -116,11 +122,15 @@ def _pair_shares(
     return [key for key in seen if key[0] != key[1] or cases[key[0]] > 1], positive
 
 
-def _pass_labels(mentions: Mentions, name: str, entities: list[int], counts: defaultdict[str, Counter[str]]) -> None:
+def _pass_labels(
+    mentions: Mentions, name: str, entities: list[int], counts: defaultdict[str, Counter[str]]
+) -> None:
     """Each chain passes its commonest marked label to each of its heads."""
     marks: defaultdict[int, Counter[str]] = defaultdict(Counter)
     heads: defaultdict[int, set[str]] = defaultdict(set)
-    for entity, mark, head, kind in zip(entities, mentions[f"marked_{name}"], mentions["head"], mentions["kind"], strict=True):
+    for entity, mark, head, kind in zip(
+        entities, mentions[f"marked_{name}"], mentions["head"], mentions["kind"], strict=True
+    ):
         if entity and mark:
             marks[entity][mark] += 1
         if entity and kind != "pronoun":

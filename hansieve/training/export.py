@@ -23,7 +23,13 @@ def export(module: torch.nn.Module, sample: Mapping[str, torch.Tensor], *, quant
     with warnings.catch_warnings(action="ignore"):
         arguments = tuple(sample[name] for name in names)
         torch.onnx.export(
-            module.eval(), arguments, stream, input_names=names, dynamic_axes=varying, opset_version=17, dynamo=False
+            module.eval(),
+            arguments,
+            stream,  # type: ignore[arg-type]
+            input_names=names,
+            dynamic_axes=varying,
+            opset_version=17,
+            dynamo=False,
         )
     return pack(_quantised(stream.getvalue()) if quantise else stream.getvalue())
 
@@ -38,7 +44,9 @@ def _quantised(graph: bytes) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "graph.onnx")
             # Seven-bit weights cannot overflow the integer instructions of processors without VNNI.
-            quantize_dynamic(model, path, ["MatMul"], per_channel=True, reduce_range=True, nodes_to_exclude=spared)
+            quantize_dynamic(
+                model, path, ["MatMul"], per_channel=True, reduce_range=True, nodes_to_exclude=spared
+            )
             return path.read_bytes()
     finally:
         logging.disable(logging.NOTSET)

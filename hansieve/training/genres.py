@@ -14,7 +14,9 @@ _EPOCHS, _RATE = 12, 4.0
 
 def fit_genre_guesser(examples: Sequence[Example], seed: int) -> Archive:
     genres = sorted({example.document.genre for example in examples})
-    cases = [(features(fold_prose(each.document.text)), genres.index(each.document.genre)) for each in examples]
+    cases = [
+        (features(fold_prose(each.document.text)), genres.index(each.document.genre)) for each in examples
+    ]
     weights = np.zeros((BUCKETS, len(genres)), dtype=np.float32)
     chance = np.random.default_rng(seed)
     for epoch in range(_EPOCHS):

@@ -7,7 +7,7 @@ learns from scores of documents that the scorer never saw.
 import shutil
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from hansieve.archive import Archive
@@ -51,7 +51,10 @@ class Recipe:
             for part in run.folder(None).glob("*.npz"):
                 with replacing(self.output / part.name) as target:
                     shutil.copyfile(part, target)
-        write_config(config, resolver.loaded, {"model": "."}, ["Written by `hansieve train`."])
+        values = {"model": "."}
+        if source := resolver.models.encoder_source:
+            values["encoder"] = str(Path(source).resolve()) if Path(source).is_dir() else source
+        write_config(config, resolver.loaded, values, ["Written by `hansieve train`."])
         return config
 
 
@@ -73,13 +76,11 @@ class _Run:
         log.info("fitting the name tagger")
         self._save("names", lambda held_out: fit_name_tagger(self._without(held_out), self._recipe.seed))
         if self._is_learned:
-            self._save("genres", lambda held_out: fit_genre_guesser(self._without(held_out), self._recipe.seed))
+            self._save(
+                "genres", lambda held_out: fit_genre_guesser(self._without(held_out), self._recipe.seed)
+            )
             self._networks()
-        log.info("counting the lexicon")
-        phrases = [self._phrases(example) for example in progress(self._examples, "reading")]
-        labelled = [(mentions, example) for mentions, example in zip(phrases, self._examples, strict=True)]
-        self._save("counts", lambda held_out: count_lexicon((m, e.chains) for m, e in labelled if e.fold != held_out))
-        del phrases, labelled
+        self._count()
 
         log.info("resolving each fold with the parts trained on the others")
         if self._is_learned:
@@ -101,8 +102,15 @@ class _Run:
             archive = fit(held_out) or Archive.load(self._base.models.path(part))
             archive.save(self.folder(held_out) / f"{part}.npz")
 
-    def _phrases(self, example: Example) -> Mentions:
-        return extract(self._resolvers[example.fold].parse(example.document, propose=False), ["phrases"])
+    def _count(self) -> None:
+        log.info("counting the lexicon")
+        corpus = []
+        for example in progress(self._examples, "reading"):
+            syntax = self._resolvers[example.fold].parse(example.document, propose=False)
+            corpus.append((example.fold, (extract(syntax, ["phrases"]), example.chains)))
+        self._save(
+            "counts", lambda held_out: count_lexicon(each for fold, each in corpus if fold != held_out)
+        )
 
     def _candidates(self, view: View) -> tuple[Mentions, Rulebook]:
         resolver = self._resolvers[view.fold]
@@ -118,16 +126,32 @@ class _Run:
         vocabulary = None
         if recipe.dictionary:
             if recipe.keep_network:
-                raise HansieveError("a new vocabulary needs a new network; drop --dictionary or --network keep")
-            vocabulary = build_vocabulary(Lines(recipe.dictionary), models.encoder(VOCABULARY_LAYERS, recipe.teacher))
+                raise HansieveError(
+                    "a new vocabulary needs a new network; drop --dictionary or --network keep"
+                )
+            vocabulary = build_vocabulary(
+                Lines(recipe.dictionary), models.encoder(VOCABULARY_LAYERS, recipe.teacher)
+            )
         self._save("vocabulary", lambda _: vocabulary)
         networks: dict[int | None, Archive] = {}
         if not recipe.keep_network:
             reads_encoder = bool(models.encoder_source)
-            encoder = models.encoder(ENCODER_LAYERS, None if reads_encoder else recipe.teacher) if reads_encoder or recipe.teacher else None
+            encoder = (
+                models.encoder(ENCODER_LAYERS, None if reads_encoder else recipe.teacher)
+                if reads_encoder or recipe.teacher
+                else None
+            )
             work = recipe.work or recipe.output.resolve().with_name(f"{recipe.output.resolve().name}.work")
             work.mkdir(parents=True, exist_ok=True)
-            plan = NetworkPlan(self._resolvers[None].models.vocabulary, encoder, reads_encoder, recipe.epochs, recipe.seed, work, recipe.jobs)
+            plan = NetworkPlan(
+                self._resolvers[None].models.vocabulary,
+                encoder,
+                reads_encoder,
+                recipe.epochs,
+                recipe.seed,
+                work,
+                recipe.jobs,
+            )
             networks = plan.train(self._examples)
             if encoder and reads_encoder:
                 for resolver in self._resolvers.values():

@@ -50,7 +50,9 @@ class Describer(nn.Module):
 
     def __init__(self, space: FeatureSpace, extra: int, width: int) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(space.size, _EMBEDDING, _weight=0.05 * torch.randn(space.size, _EMBEDDING))
+        self.embedding = nn.Embedding(
+            space.size, _EMBEDDING, _weight=0.05 * torch.randn(space.size, _EMBEDDING)
+        )
         inputs = _EMBEDDING + 2 * len(space.numbers) + extra
         self.layers = nn.Sequential(nn.Linear(inputs, width), nn.ReLU(), SharedDropout(0.1))
 

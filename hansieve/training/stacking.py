@@ -7,11 +7,13 @@ from itertools import dropwhile, takewhile
 import numpy as np
 
 from hansieve.archive import Archive
+from hansieve.document import Chains
 from hansieve.errors import HansieveError
 from hansieve.mention.table import Mentions
+from hansieve.models.scorer import FeatureSpace
 from hansieve.sieves import engine
 from hansieve.sieves.rules import Rulebook
-from hansieve.sieves.scores.ranked import RANKERS, ranker_inputs, shared_pairs
+from hansieve.sieves.scores.ranked import RANKERS, described, ranker_inputs, shared_pairs
 from hansieve.sieves.state import State
 from hansieve.training.counting import entity_numbers
 from hansieve.training.progress import log, progress
@@ -35,7 +37,7 @@ def stack(cases: Sequence[Case], save: SavePart, seed: int) -> list[State]:
     """Resolve every case, stopping to fit each learned score just before it is first used."""
     _prune(cases, save, seed)
     states = [State(case.mentions, case.rulebook) for case in cases]
-    rules = sorted(name for name, rule in cases[0].rulebook.defined.items() if rule.needs <= {"", "counts"})
+    rules = sorted(name for name, rule in cases[0].rulebook.evidence.items() if rule.needs <= {"", "counts"})
     space = feature_space([case.mentions for case in cases], for_pairs=True)
     done = 0
     for stage, name in enumerate(RANKERS):
@@ -49,19 +51,23 @@ def stack(cases: Sequence[Case], save: SavePart, seed: int) -> list[State]:
                 shared_pairs(state, rules)
                 for sieve in case.rulebook.sieves[done : uses[0]]:
                     engine.apply(sieve, state)
-                arrays = ranker_inputs(state, name).arrays
-                entities = np.array(entity_numbers(case.mentions, case.view.chains))
-                ours, theirs = entities[arrays["anaphors"]], entities[arrays["antecedents"]]
-                if len(ours):
-                    arrays["features"] = arrays["features"].astype(np.float16)
-                    described = state.once(("described", space.key), lambda: space.encode(case.mentions.__getitem__))  # noqa: B023
-                    instances.append((case.view.fold, described | arrays | {"truth": (ours == theirs) & (ours > 0)}))
+                instance = _ranker_instance(state, name, space, case.view.chains)
+                if len(instance["truth"]):
+                    instances.append((case.view.fold, instance))
         _fit(name, ScorerFitting(Ranker, space, rules, seed), instances, save)
         done = uses[0]
     for case, state in progress(list(zip(cases, states, strict=True)), "resolving"):
         for sieve in case.rulebook.sieves[done:]:
             engine.apply(sieve, state)
     return states
+
+
+def _ranker_instance(state: State, name: str, space: FeatureSpace, chains: Chains) -> Instance:
+    arrays = ranker_inputs(state, name).arrays
+    entities = np.array(entity_numbers(state.mentions, chains))
+    ours, theirs = entities[arrays["anaphors"]], entities[arrays["antecedents"]]
+    stored = {"features": arrays["features"].astype(np.float16), "truth": (ours == theirs) & (ours > 0)}
+    return described(state, space) | arrays | stored
 
 
 def _prune(cases: Sequence[Case], save: SavePart, seed: int) -> None:
@@ -79,7 +85,9 @@ def _prune(cases: Sequence[Case], save: SavePart, seed: int) -> None:
             instances.append((case.view.fold, space.encode(case.mentions.__getitem__) | {"truth": truth}))
     _fit("pruner", ScorerFitting(Pruner, space, [], seed), instances, save)
     for case in progress(cases, "pruning"):
-        case.mentions = engine.prune(case.mentions, dropwhile(lambda each: not each.uses_pruner, case.rulebook.filters))
+        case.mentions = engine.prune(
+            case.mentions, dropwhile(lambda each: not each.uses_pruner, case.rulebook.filters)
+        )
 
 
 def _fit(name: str, fitting: ScorerFitting, instances: list[tuple[int, Instance]], save: SavePart) -> None:

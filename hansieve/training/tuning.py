@@ -38,17 +38,25 @@ class Tuned:
 
 
 def _changed(settings: Settings, change: Settings) -> Settings:
-    return Settings(thresholds=settings.thresholds | change.thresholds, switches=settings.switches | change.switches)
+    return Settings(
+        thresholds=settings.thresholds | change.thresholds, switches=settings.switches | change.switches
+    )
 
 
 class Tuner:
     def __init__(self, resolver: Resolver, examples: Sequence[Example]) -> None:
         self._resolver, self._examples = resolver, examples
-        self._candidates = [resolver.candidates(example.document) for example in progress(examples, "reading")]
+        self._candidates = [
+            resolver.candidates(example.document) for example in progress(examples, "reading")
+        ]
         self._scores: dict[tuple[bytes, int], Scores] = {}
         config = resolver.loaded.config
         self.start = Settings(thresholds=config.thresholds, switches=config.switches)
-        self._switches = [name for name in switch_names(config) if name.split(".")[0] in (*config.pipeline, "prune", "vetoes")]
+        self._switches = [
+            name
+            for name in switch_names(config)
+            if name.split(".")[0] in (*config.pipeline, "prune", "vetoes")
+        ]
 
     def tune(self, documents: Sequence[int]) -> Tuned:
         general = _changed(self.start, self._climb(self.start, documents, _LEAST_GAIN))
@@ -90,7 +98,9 @@ class Tuner:
         trees = trees_of(engine.link(mentions, rulebook), self._resolver.models.calibration)
         response = [[mentions.text_spans[row] for row in tree] for tree in trees]
         key = self._examples[number].chains
-        return Scores.of(longest_only(key) if mentions.syntax.annotated.is_plain_text else key, response, CONLL_METRICS)
+        return Scores.of(
+            longest_only(key) if mentions.syntax.annotated.is_plain_text else key, response, CONLL_METRICS
+        )
 
     def _climb(self, start: Settings, documents: Sequence[int], least_gain: float) -> Settings:
         """The changes to `start` that greedy search finds worthwhile."""

@@ -27,7 +27,11 @@ def views_of(examples: Iterable[Example], seed: int) -> Iterator[View]:
                 genre=chance.choices([document.genre, "", ANY_GENRE], [0.7, 0.15, 0.15])[0],
                 speakers=document.speakers if chance.random() < 0.8 else None,
             )
-            yield View(replace(hidden, tags=None, trees=None) if chance.random() < 0.08 else hidden, example.chains, fold)
+            yield View(
+                replace(hidden, tags=None, trees=None) if chance.random() < 0.08 else hidden,
+                example.chains,
+                fold,
+            )
         plain = Document(document.text)
         if chance.random() < 0.2:
             plain = replace(plain, sentences=document.sentences, speakers=document.speakers)
@@ -36,5 +40,8 @@ def views_of(examples: Iterable[Example], seed: int) -> Iterator[View]:
             first = chance.randrange(len(document.sentences))
             excerpt = document.sentences[first : first + chance.randint(1, 3)]
             start, end = excerpt[0][0], excerpt[-1][1]
-            chains = [[(s - start, e - start) for s, e in spans if start <= s and e <= end] for spans in example.chains]
+            chains = [
+                [(s - start, e - start) for s, e in spans if start <= s and e <= end]
+                for spans in example.chains
+            ]
             yield View(Document(document.text[start:end]), longest_only(chains), fold)

@@ -65,4 +65,5 @@ def _compress(vectors: torch.Tensor, width: int) -> Array:
 
 def _with_unknown(vectors: Array) -> Array:
     rows = np.vstack([np.zeros(vectors.shape[1]), vectors])
-    return np.clip(np.rint(rows * _UNIT), -127, 127).astype(np.int8)
+    as_bytes: Array = np.rint(rows * _UNIT).clip(-127, 127).astype(np.int8)
+    return as_bytes

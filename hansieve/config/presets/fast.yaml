@@ -1,17 +1,18 @@
-# The precise written sieves, then learned ones. The other written sieves stay out of the pipeline, but the
-# rankers see which of their rules fire.
+# The precise written sieves, then learned ones.
 format: 1
 extends: sieves
 model: fast
 guess_genre: true
 
 thresholds:
-  t_mention: 0.02  # prune a candidate that is less likely than this to be a mention
+  t_mention: 0.04  # prune a candidate that is less likely than this to be a mention
   t_sure: 0.97     # a written rule links only where the network is this sure too
   t_link: 0.7      # the first ranker makes the easy links
   t_entity: 0.33   # and the second decides the rest
 
 conditions:
+  unproposed:      {score: network_mention, below: 0.001}
+  unrepeated:      {attr: text_count, below: 2}
   no_mention:      {score: mention, below: t_mention}
   overlapping:     {relation: overlapping}
   network_is_sure: {score: network_link, above: t_sure}
@@ -31,6 +32,7 @@ prune:
   inner: null
   titled_name: null
   learned: null
+  stray: {mention: [unproposed, unrepeated]}
   pruner: {mention: [no_mention]}
 
 vetoes:
@@ -63,6 +65,9 @@ sieves:
     order: {best: entity_link}
     rules:
       best_entity: {pair: [likely_entity]}
+
+# The rankers see which rules of these sieves fire, whether or not they are in the pipeline.
+evidence: [discourse, precise_constructs, strict_head_a, proper_head]
 
 pipeline:
   - chinese_head

@@ -3,7 +3,9 @@
 from hansieve.mention.table import Column, Mentions, attribute
 
 LEARNED = ("number", "gender", "animacy")
-_INANIMATE_TYPES = frozenset({"GPE", "LOC", "FAC", "ORG", "EVENT", "WORK_OF_ART", "PRODUCT", "LAW", "DATE", "TIME"})
+_INANIMATE_TYPES = frozenset(
+    {"GPE", "LOC", "FAC", "ORG", "EVENT", "WORK_OF_ART", "PRODUCT", "LAW", "DATE", "TIME"}
+)
 _NUMBER_REACH = 8  # words before the head in which a numeral or determiner can count it
 
 
@@ -24,7 +26,9 @@ def person(mentions: Mentions) -> Column:
 def marked_number(mentions: Mentions) -> Column:
     """Number that the phrase itself shows: a pronoun, a name, a list, 们, a numeral or a determiner."""
     words, tags = mentions.syntax.words, mentions.syntax.tags
-    of_pronoun = _labelled(mentions, plural_words="plural", pair_pronouns="plural", singular_pronouns="singular")
+    of_pronoun = _labelled(
+        mentions, plural_words="plural", pair_pronouns="plural", singular_pronouns="singular"
+    )
     of_modifier = _labelled(mentions, plural_words="plural", singular_words="singular")
 
     def counted(start: int, head: int) -> str | None:
@@ -39,7 +43,12 @@ def marked_number(mentions: Mentions) -> Column:
         return number
 
     rows = zip(
-        mentions.spans, mentions["head_position"], mentions["head"], mentions["kind"], mentions["coordinated"], strict=True
+        mentions.spans,
+        mentions["head_position"],
+        mentions["head"],
+        mentions["kind"],
+        mentions["coordinated"],
+        strict=True,
     )
     return [
         "plural"
@@ -56,10 +65,14 @@ def marked_number(mentions: Mentions) -> Column:
 @attribute(values=("male", "female"))
 def marked_gender(mentions: Mentions) -> Column:
     """Gender that a pronoun, a title or a kinship term shows."""
-    genders = _labelled(mentions, male_words="male", female_words="female", male_pronouns="male", female_pronouns="female")
+    genders = _labelled(
+        mentions, male_words="male", female_words="female", male_pronouns="male", female_pronouns="female"
+    )
     rows = zip(mentions["head"], mentions["title"], mentions["coordinated"], strict=True)
     return [
-        None if is_list else genders.get(head) or genders.get(title) or (genders.get(head[-2:]) if len(head) > 2 else None)
+        None
+        if is_list
+        else genders.get(head) or genders.get(title) or (genders.get(head[-2:]) if len(head) > 2 else None)
         for head, title, is_list in rows
     ]
 
@@ -69,7 +82,9 @@ def marked_animacy(mentions: Mentions) -> Column:
     """Animacy that a pronoun, a name's type, a gendered word or a suffix such as 者 shows."""
     lists = mentions.syntax.lists
     known: dict[str, str | None] = dict.fromkeys(lists["neutral_pronouns"])
-    known = _labelled(mentions, first_person="animate", second_person="animate", third_person="animate") | known
+    known = (
+        _labelled(mentions, first_person="animate", second_person="animate", third_person="animate") | known
+    )
     known |= _labelled(mentions, inanimate_pronouns="inanimate")
     suffixes = lists["person_suffixes"]
     rows = zip(mentions["head"], mentions["name_type"], mentions["marked_gender"], strict=True)
@@ -87,7 +102,10 @@ def marked_animacy(mentions: Mentions) -> Column:
 
 def _marked_or_learned(mentions: Mentions, name: str) -> Column:
     learned = mentions.syntax.models.counts.labels[name]
-    return [marked or learned.get(head) for marked, head in zip(mentions[f"marked_{name}"], mentions["head"], strict=True)]
+    return [
+        marked or learned.get(head)
+        for marked, head in zip(mentions[f"marked_{name}"], mentions["head"], strict=True)
+    ]
 
 
 @attribute(values=("singular", "plural"))

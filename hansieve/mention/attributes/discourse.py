@@ -13,7 +13,9 @@ def genre(mentions: Mentions) -> Column:
 def given(mentions: Mentions) -> Column:
     """What the input gave: plain text, words, or words with trees."""
     annotated = mentions.syntax.annotated
-    return ["text" if annotated.is_plain_text else "trees" if annotated.has_own_trees else "words"] * len(mentions)
+    return ["text" if annotated.is_plain_text else "trees" if annotated.has_own_trees else "words"] * len(
+        mentions
+    )
 
 
 @attribute()

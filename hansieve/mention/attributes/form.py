@@ -88,7 +88,9 @@ def name(mentions: Mentions) -> Column:
     """The proper name that ends at the head, without titles or other modifiers."""
     syntax = mentions.syntax
     text, offsets, names = syntax.text, syntax.offsets, syntax.name_ending_at
-    rows = zip(mentions.spans, mentions["head_position"], mentions["head_tag"], mentions["name_type"], strict=True)
+    rows = zip(
+        mentions.spans, mentions["head_position"], mentions["head_tag"], mentions["name_type"], strict=True
+    )
     return [
         text[offsets[names[head].start] : offsets[head + 1]]
         if name_type in PROPER_TYPES and names[head].start >= start
@@ -120,7 +122,11 @@ def coordinated(mentions: Mentions) -> Column:
 def determiner(mentions: Mentions) -> Column:
     """How a phrase of several words is introduced."""
     lists = mentions.syntax.lists
-    by_word = dict.fromkeys(lists["indefinites"], "indefinite") | dict.fromkeys(lists["demonstratives"], "demonstrative")
+    by_word = dict.fromkeys(lists["indefinites"], "indefinite") | dict.fromkeys(
+        lists["demonstratives"], "demonstrative"
+    )
     by_tag = {"CD": "numeral", "PN": "possessive"}
     rows = zip(mentions["first_word"], mentions["first_tag"], mentions["length"], strict=True)
-    return [by_word.get(word) or by_tag.get(tag, "none") if length > 1 else "none" for word, tag, length in rows]
+    return [
+        by_word.get(word) or by_tag.get(tag, "none") if length > 1 else "none" for word, tag, length in rows
+    ]

@@ -36,7 +36,9 @@ def proposals_of(mentions: Mentions) -> Proposals:
 @attribute("number", needs="network")
 def proposal(mentions: Mentions) -> Column:
     """The mention's index among the network's proposals, or -1."""
-    numbers = {(start, end): number for number, (start, end) in enumerate(proposals_of(mentions).spans.tolist())}
+    numbers = {
+        (start, end): number for number, (start, end) in enumerate(proposals_of(mentions).spans.tolist())
+    }
     return [numbers.get(span, -1) for span in mentions.spans]
 
 

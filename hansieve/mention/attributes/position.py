@@ -5,7 +5,14 @@ from collections import Counter
 
 from hansieve.mention.table import Column, Mentions, attribute
 
-_ROLES = {"IP": "subject", "VP": "object", "PP": "oblique", "LCP": "oblique", "DNP": "possessor", "NP": "modifier"}
+_ROLES = {
+    "IP": "subject",
+    "VP": "object",
+    "PP": "oblique",
+    "LCP": "oblique",
+    "DNP": "possessor",
+    "NP": "modifier",
+}
 
 
 @attribute("number")
@@ -26,7 +33,9 @@ def clause(mentions: Mentions) -> Column:
 def label(mentions: Mentions) -> Column:
     """NP, QP or DP, if the mention is such a node of the tree."""
     labels = mentions.syntax.trees.labels
-    return [None if node is None else labels[node] for node in map(mentions.syntax.node_at.get, mentions.spans)]
+    return [
+        None if node is None else labels[node] for node in map(mentions.syntax.node_at.get, mentions.spans)
+    ]
 
 
 @attribute(values=("subject", "object", "oblique", "possessor", "modifier", "core", "conjunct", "other"))

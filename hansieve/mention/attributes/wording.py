@@ -26,20 +26,23 @@ def _words_before_head(mentions: Mentions, eligible: Container[int]) -> Column:
 @attribute("set")
 def content_words(mentions: Mentions) -> Column:
     """The words before the head, but for determiners, classifiers, particles and punctuation."""
-    return _words_before_head(mentions, {w for w, tag in enumerate(mentions.syntax.tags) if tag not in _FUNCTION_TAGS})
+    syntax = mentions.syntax
+    return _words_before_head(mentions, set(syntax.tagged(*set(syntax.tags) - _FUNCTION_TAGS)))
 
 
 @attribute("set")
 def modifiers(mentions: Mentions) -> Column:
     """The nouns, adjectives, numerals, verbs and pronouns before the head."""
-    return _words_before_head(mentions, {w for w, tag in enumerate(mentions.syntax.tags) if tag in _MODIFIER_TAGS})
+    return _words_before_head(mentions, set(mentions.syntax.tagged(*_MODIFIER_TAGS)))
 
 
 @attribute("set")
 def numerals(mentions: Mentions) -> Column:
     """The numerals and dates before the head, but for 一."""
     syntax = mentions.syntax
-    return _words_before_head(mentions, {word for word in syntax.tagged("CD", "OD", "NT") if syntax.words[word] != "一"})
+    return _words_before_head(
+        mentions, {word for word in syntax.tagged("CD", "OD", "NT") if syntax.words[word] != "一"}
+    )
 
 
 @attribute("set")
@@ -52,7 +55,7 @@ def proper_modifiers(mentions: Mentions) -> Column:
 def contrasts(mentions: Mentions) -> Column:
     """The words before the head that tell it from a twin: directions, 新, 旧, 前 and the like."""
     contrasts = mentions.syntax.lists["contrasts"]
-    return [words & contrasts for words in mentions["content_words"]]
+    return [words and words & contrasts for words in mentions["content_words"]]
 
 
 @attribute("set")
@@ -64,15 +67,19 @@ def chars(mentions: Mentions) -> Column:
 @attribute("set")
 def name_chars(mentions: Mentions) -> Column:
     """The characters of the name and of its short forms."""
-    rows = zip(mentions["name"], mentions["short_forms"], strict=True)
-    return [frozenset(name).union(*forms) if name else NOTHING for name, forms in rows]
+    forms_of = dict(zip(mentions["name"], mentions["short_forms"], strict=True))
+    chars_of = {name: frozenset(name or "").union(*forms) for name, forms in forms_of.items()}
+    return [chars_of[name] for name in mentions["name"]]
 
 
 @attribute("set")
 def conjuncts(mentions: Mentions) -> Column:
     """The last word of each part of a list."""
     words, parts = mentions.syntax.words, mentions.syntax.conjuncts
-    return [frozenset([words[end - 1] for _, end in parts[span]]) if span in parts else NOTHING for span in mentions.spans]
+    return [
+        frozenset([words[end - 1] for _, end in parts[span]]) if span in parts else NOTHING
+        for span in mentions.spans
+    ]
 
 
 @attribute()
@@ -96,10 +103,20 @@ def titled_name(mentions: Mentions) -> Column:
 
     def addressed(text: str, start: int, head: int) -> str | None:
         if syntax.words[head] in titles:
-            return syntax.words[head - 1] if head > start and (syntax.tags[head - 1] == "NR" or len(syntax.words[head - 1]) == 1) else None
+            return (
+                syntax.words[head - 1]
+                if head > start and (syntax.tags[head - 1] == "NR" or len(syntax.words[head - 1]) == 1)
+                else None
+            )
         if len(text) == 2 and text[0] in prefixes and syntax.tags[head] == "NR":
             return text[1]
-        return text[0] if start == head and text[1:] in titles and (len(text) > 3 or syntax.tags[head] == "NR" or text[1:] in ("先生", "女士")) else None
+        return (
+            text[0]
+            if start == head
+            and text[1:] in titles
+            and (len(text) > 3 or syntax.tags[head] == "NR" or text[1:] in ("先生", "女士"))
+            else None
+        )
 
     rows = zip(mentions["text"], mentions.spans, mentions["head_position"], strict=True)
     return [addressed(text, start, head) for text, (start, _), head in rows]
@@ -107,12 +124,14 @@ def titled_name(mentions: Mentions) -> Column:
 
 @attribute("set")
 def short_forms(mentions: Mentions) -> Column:
-    """What the name may be shortened to: 上海 and 沪 for 上海市, 北大 for 北京大学, a surname, a given name."""
+    """Shorter forms of the name: 上海 and 沪 for 上海市, 北大 for 北京大学, a surname, a given name."""
     syntax = mentions.syntax
     fixed = [pair.partition(":") for pair in syntax.lists["short_names"]]
     short_names = {long: short for long, _, short in fixed}
     known: dict[str | None, frozenset[str]] = {None: NOTHING}
-    for name, name_type, head in zip(mentions["name"], mentions["name_type"], mentions["head_position"], strict=True):
+    for name, name_type, head in zip(
+        mentions["name"], mentions["name_type"], mentions["head_position"], strict=True
+    ):
         if name not in known:
             found = syntax.name_ending_at.get(head)
             words = syntax.words[found.start : found.end] if found else [name]
@@ -137,7 +156,9 @@ def _personal_forms(name: str, lists: WordLists) -> Iterator[str]:
 
 
 def _place_forms(name: str, lists: WordLists) -> Iterator[str]:
-    stems = [name[:-length] for length in range(1, len(name) - 1) if name[-length:] in lists["place_suffixes"]]
+    stems = [
+        name[:-length] for length in range(1, len(name) - 1) if name[-length:] in lists["place_suffixes"]
+    ]
     yield from stems
     if not stems:
         yield from (name[0], name[0] + "国", name[0] + "方")
@@ -146,7 +167,9 @@ def _place_forms(name: str, lists: WordLists) -> Iterator[str]:
 def _acronyms(words: list[str], lists: WordLists) -> Iterator[str]:
     """One character or all of each word, in order; the last word may be left out."""
     name = "".join(words)
-    yield from (name[:-length] for length in range(2, len(name) - 1) if name[-length:] in lists["company_suffixes"])
+    yield from (
+        name[:-length] for length in range(2, len(name) - 1) if name[-length:] in lists["company_suffixes"]
+    )
     if len(words) == 1 and len(name) >= 4:
         words = [name[:2], name[2:-2], name[-2:]] if len(name) > 4 else [name[:2], name[2:]]
     if 2 <= len(words) <= _MOST_ACRONYM_WORDS:

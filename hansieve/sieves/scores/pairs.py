@@ -78,7 +78,9 @@ def pairs_of(state: State, rule_names: Sequence[str]) -> Pairs:
 
 def _keys(pairs: list[tuple[int, int]], size: int) -> Array:
     """One number for each pair, whichever way round it was given."""
-    return np.array([one * size + other if one > other else other * size + one for one, other in pairs], np.int64)
+    return np.array(
+        [one * size + other if one > other else other * size + one for one, other in pairs], np.int64
+    )
 
 
 def _network_links(mentions: Mentions) -> tuple[Array, Array]:
@@ -93,17 +95,22 @@ def _network_links(mentions: Mentions) -> tuple[Array, Array]:
 def _firings(state: State, name: str) -> Array:
     """For each anaphor, the nearest antecedents that a written rule accepts."""
     pairs: list[tuple[int, int]] = []
-    rule = state.rulebook.defined.get(name)
+    rule = state.rulebook.evidence.get(name)
     if rule and (candidates := rule.candidates(state)):
         test = rule.test(state)
         for anaphor, antecedents in candidates.items():
-            pairs += [(anaphor, row) for row in antecedents[-_TRIED_FOR_RULE:] if test(anaphor, row)][-_FROM_RULE:]
+            pairs += [(anaphor, row) for row in antecedents[-_TRIED_FOR_RULE:] if test(anaphor, row)][
+                -_FROM_RULE:
+            ]
     return _keys(pairs, len(state.mentions))
 
 
 def _nearest_with_same(codes: Array) -> Array:
     order = np.argsort(codes, kind="stable")
-    keys = [(order[back:] * len(codes) + order[:-back])[codes[order[back:]] == codes[order[:-back]]] for back in (1, 2)]
+    keys = [
+        (order[back:] * len(codes) + order[:-back])[codes[order[back:]] == codes[order[:-back]]]
+        for back in (1, 2)
+    ]
     return np.concatenate(keys)
 
 

@@ -3,14 +3,14 @@
 Each is the probability that the anaphor belongs to the antecedent's entity.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from hansieve.archive import Array
-from hansieve.sieves.indexes import Candidates, Rows
+from hansieve.models.scorer import FeatureSpace
+from hansieve.sieves.indexes import Candidates, Rows, among, grouped
 from hansieve.sieves.scores import partitions
 from hansieve.sieves.scores.pairs import Pairs, pairs_of
 from hansieve.sieves.scores.registry import pair_score, pair_scores
@@ -23,6 +23,7 @@ _NEGLIGIBLE = 0.01
 class RankedPairs:
     def __init__(self, state: State, pairs: Pairs, logits: Array, scored: Array) -> None:
         self.logits = logits
+        self._above: dict[float, Candidates] = {}
         anaphors, antecedents = pairs.anaphors[scored], pairs.antecedents[scored]
         entities = partitions.suggested(pairs, logits, np.array(state.entities.of))
         chosen = partitions.choice_probabilities(anaphors, logits[scored])
@@ -37,11 +38,9 @@ class RankedPairs:
         return self._scores.get((anaphor, antecedent) if anaphor > antecedent else (antecedent, anaphor), 0)
 
     def candidates(self, anaphors: Rows, antecedents: Rows, above: float) -> Candidates:
-        ours, theirs, found = set(anaphors), set(antecedents), defaultdict(list)
-        for (anaphor, antecedent), score in self._scores.items():
-            if score > above and anaphor in ours and antecedent in theirs:
-                found[anaphor].append(antecedent)
-        return found
+        if above not in self._above:
+            self._above[above] = grouped(pair for pair, score in self._scores.items() if score > above)
+        return among(self._above[above], anaphors, antecedents)
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,9 @@ class RankerInputs:
 def shared_pairs(state: State, rules: Sequence[str] | None = None) -> Pairs:
     """Computed once for all rankers; `rules` are for training, when there is no ranker to name them."""
     models = state.mentions.syntax.models
-    return state.once("pairs", lambda: pairs_of(state, models.scorer(RANKERS[0]).rules if rules is None else rules))
+    return state.once(
+        "pairs", lambda: pairs_of(state, models.scorer(RANKERS[0]).rules if rules is None else rules)
+    )
 
 
 def ranker_inputs(state: State, name: str) -> RankerInputs:
@@ -82,14 +83,17 @@ def ranker_inputs(state: State, name: str) -> RankerInputs:
     return RankerInputs(pairs, prior, scored, arrays)
 
 
+def described(state: State, space: FeatureSpace) -> dict[str, Array]:
+    """The rankers read the same attributes, so these are encoded once."""
+    return state.once(("described", space.key), lambda: space.encode(state.mentions.__getitem__))
+
+
 def _ranked(state: State, name: str) -> RankedPairs:
     inputs = ranker_inputs(state, name)
     logits = inputs.prior.copy()
     if len(inputs.scored):
         scorer = state.mentions.syntax.models.scorer(name)
-        # The rankers read the same attributes, so these are encoded once.
-        described = state.once(("described", scorer.space.key), lambda: scorer.space.encode(state.mentions.__getitem__))
-        logits[inputs.scored] = scorer.logits(described | inputs.arrays)
+        logits[inputs.scored] = scorer.logits(described(state, scorer.space) | inputs.arrays)
     return RankedPairs(state, inputs.pairs, logits, inputs.scored)
 
 

@@ -37,7 +37,9 @@ class PairScore:
 PAIR_SCORES: dict[str, PairScore] = {}
 
 
-def pair_score(needs: str, reads: Sequence[str] | None = None, indexed_from: float = 0) -> Callable[[Compute], Compute]:
+def pair_score(
+    needs: str, reads: Sequence[str] | None = None, indexed_from: float = 0
+) -> Callable[[Compute], Compute]:
     def register(compute: Compute) -> Compute:
         PAIR_SCORES[compute.__name__] = PairScore(compute, needs, reads, indexed_from)
         return compute

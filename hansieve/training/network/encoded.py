@@ -24,7 +24,9 @@ class EncodedTexts:
     width: int
 
     def add(self, encoder: Encoder, texts: Iterable[str]) -> None:
-        for chars in progress([chars for chars in texts if chars and not self._path(chars).exists()], "encoding"):
+        for chars in progress(
+            [chars for chars in texts if chars and not self._path(chars).exists()], "encoding"
+        ):
             self._path(chars).parent.mkdir(exist_ok=True)
             with replacing(self._path(chars)) as scratch, scratch.open("wb") as stream:
                 # NumPy has no bfloat16, so its bits are stored as integers.

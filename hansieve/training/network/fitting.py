@@ -22,7 +22,15 @@ from hansieve.training.optimisers import Optimiser
 from hansieve.training.progress import log, progress
 
 _BATCH_CHARS = 3500
-_LOSS_WEIGHTS = {"words": 0.2, "edges": 0.4, "phrases": 0.3, "mentions": 1, "rough": 0.3, "links": 1, "teacher": 0.6}
+_LOSS_WEIGHTS = {
+    "words": 0.2,
+    "edges": 0.4,
+    "phrases": 0.3,
+    "mentions": 1,
+    "rough": 0.3,
+    "links": 1,
+    "teacher": 0.6,
+}
 
 
 @dataclass(frozen=True)

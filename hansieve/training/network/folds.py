@@ -41,7 +41,11 @@ class NetworkPlan:
     def train(self, examples: Sequence[Example]) -> dict[int | None, Archive]:
         """The networks, by the fold that each never saw."""
         labels = label_sets(examples)
-        conventions = [PLAIN_TEXT, ANY_GENRE, *sorted({example.document.genre for example in examples} - {""})]
+        conventions = [
+            PLAIN_TEXT,
+            ANY_GENRE,
+            *sorted({example.document.genre for example in examples} - {""}),
+        ]
         lessons = [Lesson.of(example, labels) for example in examples]
         encoded = None
         shape = Shape(192, (1, 2, 4, 8, 1, 2, 16, 1), labels, conventions)
@@ -53,17 +57,30 @@ class NetworkPlan:
                 shape = Shape(256, (1, 2, 4), labels, conventions, len(encoded.layers), encoded.width)
         runs = {}
         for held_out in (None, *range(FOLDS)):
-            chosen = [lesson for lesson, example in zip(lessons, examples, strict=True) if example.fold != held_out]
-            fitting = Fitting(self.vocabulary, self.epochs if held_out is None else min(self.epochs, _MOST_FOLD_EPOCHS), self.seed, encoded)
+            chosen = [
+                lesson for lesson, example in zip(lessons, examples, strict=True) if example.fold != held_out
+            ]
+            fitting = Fitting(
+                self.vocabulary,
+                self.epochs if held_out is None else min(self.epochs, _MOST_FOLD_EPOCHS),
+                self.seed,
+                encoded,
+            )
             runs[held_out] = shape, fitting, chosen, self._checkpoint(shape, fitting, chosen, held_out)
         level = log.getEffectiveLevel()
-        with ProcessPoolExecutor(self.jobs, multiprocessing.get_context("spawn"), _start, (level,)) as executor:
+        with ProcessPoolExecutor(
+            self.jobs, multiprocessing.get_context("spawn"), _start, (level,)
+        ) as executor:
             futures = {held_out: executor.submit(_train, *run) for held_out, run in runs.items()}
             return {held_out: future.result() for held_out, future in futures.items()}
 
-    def _checkpoint(self, shape: Shape, fitting: Fitting, lessons: Sequence[Lesson], held_out: int | None) -> Path:
+    def _checkpoint(
+        self, shape: Shape, fitting: Fitting, lessons: Sequence[Lesson], held_out: int | None
+    ) -> Path:
         """Named by all that it was trained from, so that another run never resumes from it."""
-        digest = hashlib.sha256(repr((shape, fitting.epochs, fitting.seed, fitting.encoded and fitting.encoded.checksum)).encode())
+        digest = hashlib.sha256(
+            repr((shape, fitting.epochs, fitting.seed, fitting.encoded and fitting.encoded.checksum)).encode()
+        )
         digest.update(self.vocabulary.char_vectors.tobytes() + self.vocabulary.word_vectors.tobytes())
         for lesson in lessons:
             digest.update(repr((lesson.source, lesson.chains)).encode() + lesson.labels.tobytes())

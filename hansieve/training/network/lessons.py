@@ -88,7 +88,7 @@ class Lesson:
             rest = len(self.passage) - start
             if rest > wanted == _LONGEST_EXCERPT:
                 wanted = rest // (rest // wanted + 1)
-            end = int(cuts[min(np.searchsorted(cuts, start + wanted), len(cuts) - 1)])
+            end = int(cuts[min(int(np.searchsorted(cuts, start + wanted)), len(cuts) - 1)])
             yield self._between(start, end)._with_less_known(chance)
             start = end
 
@@ -96,7 +96,9 @@ class Lesson:
         def inside(spans: Array) -> Array:
             return (spans[:, 0] >= start) & (spans[:, 1] <= end)
 
-        chains = [[(s - start, e - start) for s, e in spans if s >= start and e <= end] for spans in self.chains]
+        chains = [
+            [(s - start, e - start) for s, e in spans if s >= start and e <= end] for spans in self.chains
+        ]
         return replace(
             self,
             offset=start,

@@ -51,11 +51,15 @@ def _tagging_loss(network: Network, lessons: Sequence[Lesson], offsets: list[int
     labels = _rounded_up(torch.tensor(np.concatenate([lesson.labels for lesson in lessons])), IGNORED)
     logits = network.tagger(states, _rounded_up(torch.tensor(words), _ANY_SPAN)).float()
     by_task = logits.split([len(names) for names in network.shape.labels.values()], dim=1)
-    losses = [functional.cross_entropy(part, labels[:, task], reduction="sum") for task, part in enumerate(by_task)]
+    losses = [
+        functional.cross_entropy(part, labels[:, task], reduction="sum") for task, part in enumerate(by_task)
+    ]
     return torch.stack(losses).sum()
 
 
-def _span_losses(network: Network, lesson: Lesson, states: Tensor, edges: Tensor, repeats: Array) -> dict[str, Tensor]:
+def _span_losses(
+    network: Network, lesson: Lesson, states: Tensor, edges: Tensor, repeats: Array
+) -> dict[str, Tensor]:
     length = len(lesson.passage)
     entity_of = {span: number for number, spans in enumerate(lesson.chains, 1) for span in spans}
     mentions = np.array(list(entity_of), dtype=np.int64).reshape(-1, 2)
@@ -72,7 +76,9 @@ def _span_losses(network: Network, lesson: Lesson, states: Tensor, edges: Tensor
     if not len(spans):
         return losses
     convention = torch.tensor([network.shape.conventions.index(lesson.convention)])
-    logits = network.finder(states, torch.tensor(repeats), _rounded_up(torch.tensor(spans), _ANY_SPAN), convention)
+    logits = network.finder(
+        states, torch.tensor(repeats), _rounded_up(torch.tensor(spans), _ANY_SPAN), convention
+    )
     logits = logits[: len(spans)].float()
     numbering = np.array([length + 1, 1])
     losses["mentions"] = _binary_loss(logits[:, 0], np.isin(spans @ numbering, mentions @ numbering))
@@ -82,7 +88,9 @@ def _span_losses(network: Network, lesson: Lesson, states: Tensor, edges: Tensor
     if len(kept) > 1:
         inputs = search.linker_inputs(lesson.passage, spans[kept])
         tensors = {name: torch.tensor(values) for name, values in inputs.items()}
-        chosen, rough, final = network.linker(states, logits=logits[kept, 0], convention=convention, **tensors)
+        chosen, rough, final = network.linker(
+            states, logits=logits[kept, 0], convention=convention, **tensors
+        )
         entities = torch.tensor([entity_of.get((start, end), 0) for start, end in spans[kept].tolist()])
         coreferent = (entities[:, None] == entities) & (entities > 0)
         losses["rough"] = ranking_loss(rough, coreferent)

@@ -67,7 +67,7 @@ class Reader(nn.Module):
     def __init__(self, shape: Shape, vocabulary: Vocabulary) -> None:
         super().__init__()
         char_vectors = torch.tensor(vocabulary.char_vectors / _BYTE_UNIT, dtype=torch.float32)
-        self.chars = nn.Embedding(*char_vectors.shape, _weight=char_vectors)
+        self.chars = nn.Embedding(len(char_vectors), char_vectors.shape[1], _weight=char_vectors)
         inputs = char_vectors.shape[1] + 4 * vocabulary.word_vectors.shape[1] + 4 * LONGEST_NGRAM + 2
         self.dropout = SharedDropout(shape.dropout)
         self.entry = nn.Linear(inputs, shape.width)
@@ -79,7 +79,12 @@ class Reader(nn.Module):
         self.edges = nn.Linear(shape.width, 3)
 
     def forward(
-        self, ids: Tensor, words: Tensor, repeats: Tensor, sentence_edges: Tensor, encoded: Tensor | None = None
+        self,
+        ids: Tensor,
+        words: Tensor,
+        repeats: Tensor,
+        sentence_edges: Tensor,
+        encoded: Tensor | None = None,
     ) -> tuple[Tensor, Tensor]:
         vectors = self.dropout(torch.cat([self.chars(ids), words.flatten(1).float() / _BYTE_UNIT], dim=1))
         states = self.entry(torch.cat([vectors, repeats.flatten(1), 4 * sentence_edges], dim=1))

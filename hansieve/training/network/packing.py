@@ -28,4 +28,6 @@ def packed(network: Network, vocabulary: Vocabulary, encoded: EncodedTexts | Non
     if encoded and shape.encoder_layers:
         sample["encoded"] = torch.zeros(len(passage), shape.encoder_layers, shape.encoder_width)
         header["encoder"] = {"layers": encoded.layers, "checksum": encoded.checksum}
-    return Archive(header, {name: export(part, sample, quantise=True) for name, part in network.named_children()})
+    return Archive(
+        header, {name: export(part, sample, quantise=True) for name, part in network.named_children()}
+    )

@@ -1,0 +1,76 @@
+import io
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from corpus import corpus
+from hypothesis import settings
+
+from hansieve import Resolver
+from hansieve.cli import main
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capfd, monkeypatch, tmp_path):
+    """Run the `hansieve` command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, stdin=""):
+        given = stdin if isinstance(stdin, bytes) else stdin.encode()
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(given)))
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return Run(status, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write a file into the folder in which `cli` runs."""
+
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def conll_file(write):
+    return write("news.conll", corpus(3))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The public data, which is kept outside the project."""
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs the corpora in ../shared, which are not ours to pass on")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def fast():
+    return Resolver()
+
+
+@pytest.fixture(scope="session")
+def paper():
+    return Resolver("paper")
