@@ -1,8 +1,10 @@
 """The sources of candidate mentions. A config's `extract` names those to use."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 
 from hansieve.document import Span
+from hansieve.lexicon.folding import fold
 from hansieve.mention.attributes.form import PROPER_TYPES
 from hansieve.mention.syntax import Syntax
 from hansieve.mention.table import Mentions
@@ -32,7 +34,7 @@ def lone_words(syntax: Syntax) -> Iterable[Span]:
 
 def names(syntax: Syntax) -> Iterable[Span]:
     """Tagged proper names."""
-    return [(name.start, name.end) for name in syntax.document.names or [] if name.type in PROPER_TYPES]
+    return [(name.start, name.end) for name in syntax.name_ending_at.values() if name.type in PROPER_TYPES]
 
 
 def prefixes(syntax: Syntax) -> Iterable[Span]:
@@ -60,6 +62,15 @@ def repeats(syntax: Syntax) -> Iterable[Span]:
                 yield start, start + length
 
 
+def speakers(syntax: Syntax) -> Iterable[Span]:
+    """The speaker's name at the start of a sentence, as in `名字：`."""
+    offsets = syntax.offsets
+    for first, speaker in zip(syntax.sentence_cuts, syntax.document.speakers or [], strict=False):
+        name = "".join(fold(speaker).split())
+        if name and syntax.text.startswith(f"{name}：", offsets[first]):
+            yield first, bisect_left(offsets, offsets[first] + len(name))
+
+
 def network(syntax: Syntax) -> Iterable[Span]:
     """The spans that the character network proposes."""
     proposals = syntax.annotated.proposals
@@ -68,7 +79,7 @@ def network(syntax: Syntax) -> Iterable[Span]:
 
 SOURCES: dict[str, Callable[[Syntax], Iterable[Span]]] = {
     source.__name__: source
-    for source in (phrases, determiners, lone_words, names, prefixes, repeats, network)
+    for source in (phrases, determiners, lone_words, names, prefixes, repeats, speakers, network)
 }
 
 

@@ -6,6 +6,8 @@ from hansieve.document import Span
 from hansieve.mention.table import Mentions
 
 Pairs = Iterator[tuple[int, int]]
+_SHORTENED_TYPES = ("ORG", "EVENT", "LAW", "FAC", None)
+_MOST_NAMES = 50  # earlier names that an acronym is compared with
 _DEEPEST_NESTING = 16  # enclosing mentions that are compared with one mention
 
 
@@ -69,6 +71,32 @@ def copula(mentions: Mentions) -> Pairs:
     )
 
 
+def acronym(mentions: Mentions) -> Pairs:
+    """The anaphor shortens the name of the organisation or event that is the antecedent: 北大, 北京大学."""
+    suffixes = mentions.syntax.lists["organisation_suffixes"]
+    latest: dict[str, int] = {}
+    by_char: dict[str, list[str]] = {}
+    for row, (name, name_type) in enumerate(zip(mentions["name"], mentions["name_type"], strict=True)):
+        if not name or len(name) < 2 or name_type not in _SHORTENED_TYPES:
+            continue
+        if name == mentions["text"][row]:
+            for longer in by_char.get(name[0], [])[-_MOST_NAMES:]:
+                if _shortens(name, longer, suffixes):
+                    yield row, latest[longer]
+        if name not in latest:
+            for char in set(name):
+                by_char.setdefault(char, []).append(name)
+        latest[name] = row
+
+
+def _shortens(short: str, long: str, suffixes: frozenset[str]) -> bool:
+    """Some of its characters in order; but 联合国 only begins 联合国安理会, and is another body."""
+    if long.startswith(short):
+        return long[len(short) :] in suffixes
+    remaining = iter(long)
+    return short not in long[:-1] and all(char in remaining for char in short)
+
+
 def _pronouns(mentions: Mentions) -> list[tuple[Span, int]]:
     rows = zip(mentions.spans, mentions["head_position"], mentions["kind"], strict=True)
     return [(span, head) for span, head, kind in rows if kind == "pronoun"]
@@ -96,5 +124,15 @@ def spoken_to(mentions: Mentions) -> Pairs:
 
 RELATIONS: dict[str, Callable[[Mentions], Pairs]] = {
     relation.__name__: relation
-    for relation in (nested, overlapping, conjunct, apposition, copula, subject, spoken_by, spoken_to)
+    for relation in (
+        nested,
+        overlapping,
+        conjunct,
+        apposition,
+        copula,
+        acronym,
+        subject,
+        spoken_by,
+        spoken_to,
+    )
 }

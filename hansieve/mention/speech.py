@@ -46,7 +46,7 @@ class Speech:
         """A turn is addressed to the speaker before it, or else to the one after."""
         cuts = self._syntax.sentence_cuts
         turns = [
-            (fold(name) or NARRATOR, len(list(run)))
+            ("".join(fold(name).split()) or NARRATOR, len(list(run)))
             for name, run in groupby(self._syntax.document.speakers or [])
         ]
         voices: list[Voice] = []

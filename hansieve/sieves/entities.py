@@ -22,9 +22,12 @@ class Entities:
         self._pools.append(pool)
         return pool
 
-    def merge(self, one: int, other: int) -> None:
+    def merge(self, anaphor: int, antecedent: int) -> None:
         """Merge the entities of two mentions. The smaller moves, so no mention moves often."""
-        kept, moved = self.of[one], self.of[other]
+        kept, moved = self.of[anaphor], self.of[antecedent]
+        # A pronoun that is linked forwards, as in “我…”他说, leaves the looking back to what it stands for.
+        firsts = self._first[moved], self._first[kept]
+        first, second = firsts if antecedent > anaphor else sorted(firsts)
         if len(self.members(kept)) < len(self.members(moved)):
             kept, moved = moved, kept
         for pool in self._pools:
@@ -34,9 +37,8 @@ class Entities:
         self._members.setdefault(kept, [kept]).extend(arrivals)
         for row in arrivals:
             self.of[row] = kept
-        earlier, later = sorted((self._first[kept], self._first[moved]))
-        self._first[kept] = earlier
-        self.is_first[later] = False
+        self._first[kept] = first
+        self.is_first[second] = False
 
 
 class Pool(dict[int, set[Any]]):

@@ -114,7 +114,13 @@ def _name_and_type(state: State, rows: list[int]) -> tuple[str, str]:
         start, end = mentions.text_spans[next((row for row in rows if kinds[row] != "pronoun"), rows[0])]
         return _on_one_line(syntax.document.text[start:end]), ""
     commonest = Counter([names[row] for row in named]).most_common(1)[0][0]
-    fuller = [row for row in named if names[row] == commonest or commonest in mentions["short_forms"][row]]
+    fuller = [
+        row
+        for row in named
+        if names[row] == commonest
+        or set(commonest) < set(names[row])
+        or commonest in mentions["short_forms"][row]
+    ]
     best = max(fuller, key=lambda row: len(names[row]))
     last = first = mentions["head_position"][best]
     while syntax.offsets[last + 1] - syntax.offsets[first] < len(names[best]):

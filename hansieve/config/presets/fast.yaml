@@ -8,18 +8,31 @@ thresholds:
   t_mention: 0.04  # prune a candidate that is less likely than this to be a mention
   t_sure: 0.97     # a written rule links only where the network is this sure too
   t_link: 0.7      # the first ranker makes the easy links
+  t_pronoun: 0.1
   t_entity: 0.33   # and the second decides the rest
 
 conditions:
   unproposed:      {score: network_mention, below: 0.001}
   unrepeated:      {attr: text_count, below: 2}
   no_mention:      {score: mention, below: t_mention}
+  plain_text:      {attr: given, in: [text]}
+  voiced:          {attr: voiced}
+  is_speaker:      {attr: is_speaker}
+  proper_name:     {attr: name_type, in: [PERSON, ORG, EVENT, LAW, FAC]}
+  he_she_it:       {attr: text, in: [他, 她, 它, 他们, 她们]}
+  he_or_she:       {attr: text, in: [他, 她]}
+  other_person:    {differ: person}
+  other_gender:    {differ: marked_gender}
+  other_contrast:  {differ: contrasts}
+  other_place:     {differ: place_chars}
+  other_full_name: {differ: full_name}
+  possible_entity: {score: entity_link, above: t_pronoun}
   overlapping:     {relation: overlapping}
   network_is_sure: {score: network_link, above: t_sure}
   likely_link:     {score: link, above: t_link}
   likely_entity:   {score: entity_link, above: t_entity}
 
-extract: [phrases, determiners, lone_words, names, network]
+extract: [phrases, determiners, lone_words, names, speakers, network]
 
 prune:
   numeric: null
@@ -32,16 +45,36 @@ prune:
   inner: null
   titled_name: null
   learned: null
-  stray: {mention: [unproposed, unrepeated]}
-  pruner: {mention: [no_mention]}
+  stray: {mention: [unproposed, unrepeated, not plain_text]}
+  pruner: {mention: [no_mention, not plain_text]}
+  pruner_on_text: {mention: [no_mention, not pronoun, not proper_name, not is_speaker]}
 
 vetoes:
   unlikely_heads: null
   unlikely_strings: null
   other_name: null
   overlapping: {pair: [overlapping]}
+  contrast: {anaphor: [nominal], antecedent: [nominal], pair: [other_contrast, same_head]}
+  other_place: {anaphor: [nominal], antecedent: [nominal], pair: [other_place, same_head]}
+  other_full_name: {anaphor: [person_name], antecedent: [person_name], pair: [other_full_name]}
+  other_gender: {anaphor: [plain_text, singular, animate], antecedent: [plain_text, singular, animate], pair: [other_gender]}
+  i_is_not_you:
+    anaphor: [speech_role, singular, voiced]
+    antecedent: [speech_role, singular, voiced]
+    pair: [same_speaker, other_person]
 
 sieves:
+  # The corpus marks speakers beside the text, so the network has seldom seen them written in it.
+  written_speech:
+    order: nearest
+    mentions: all
+    rules:
+      i_and_speaker: {anaphor: [plain_text, first_person, singular], pair: [spoken_by]}
+      you_and_addressee: {anaphor: [plain_text, second_person, singular], pair: [spoken_to]}
+      same_label: {anaphor: [plain_text, is_speaker], antecedent: [is_speaker], pair: [same_text]}
+      i_and_label: {anaphor: [plain_text, first_person, singular], antecedent: [is_speaker], pair: [same_speaker]}
+      you_and_label: {anaphor: [plain_text, second_person, singular, voiced], antecedent: [is_speaker], pair: [was_speaker]}
+      label_and_you: {anaphor: [plain_text, is_speaker], antecedent: [second_person, singular, voiced], pair: [was_addressee, adjacent]}
   chinese_head: {require: [network_is_sure]}
   discourse: {require: [network_is_sure]}
   exact_string: {require: [network_is_sure], order: nearest}
@@ -66,10 +99,26 @@ sieves:
     rules:
       best_entity: {pair: [likely_entity]}
 
+  # What a reader expects of plain text, where the learned sieves have left a name or a pronoun alone.
+  leftover_names:
+    order: nearest
+    rules:
+      acronym: {anaphor: [plain_text, not inner], antecedent: [not list, not inner], pair: [acronym, near]}
+      surname_and_title: {anaphor: [plain_text, not inner], antecedent: [person_name, not list], pair: [addresses_name, near]}
+  leftover_pronouns:
+    order: {best: entity_link}
+    rules:
+      best_entity: {anaphor: [plain_text, he_she_it], antecedent: [not speech_role], pair: [possible_entity]}
+  last_person:
+    order: clause_by_clause
+    rules:
+      named: {anaphor: [plain_text, he_or_she], antecedent: [person_name, not list, not inner], pair: [adjacent]}
+
 # The rankers see which rules of these sieves fire, whether or not they are in the pipeline.
 evidence: [discourse, precise_constructs, strict_head_a, proper_head]
 
 pipeline:
+  - written_speech
   - chinese_head
   - discourse
   - exact_string
@@ -78,3 +127,6 @@ pipeline:
   - rank_nominals
   - rank_pronouns
   - merge_entities
+  - leftover_names
+  - leftover_pronouns
+  - last_person

@@ -55,6 +55,7 @@ conditions:
   conjunct:         {relation: conjunct}
   copula:           {relation: copula}
   apposition:       {relation: apposition}
+  acronym:          {relation: acronym}
   clause_subject:   {relation: subject}
   spoken_by:        {relation: spoken_by}
   spoken_to:        {relation: spoken_to}
@@ -205,6 +206,9 @@ sieves:
         anaphor: [name, not list]
         antecedent: [name]
         pair: [has_short_form]
+      acronym:
+        antecedent: [not list]
+        pair: [acronym]
       surname_and_title:
         antecedent: [person_name, not list]
         pair: [addresses_name]

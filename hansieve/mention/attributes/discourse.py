@@ -1,5 +1,6 @@
 """The document's kind, and the voice in which a mention is uttered."""
 
+from hansieve.mention.speech import NARRATOR
 from hansieve.mention.table import Column, Mentions, attribute
 
 
@@ -40,3 +41,15 @@ def quoted(mentions: Mentions) -> Column:
 def speakers(mentions: Mentions) -> Column:
     """How many speakers the document names."""
     return [len(set(mentions.syntax.document.speakers or []) - {""})] * len(mentions)
+
+
+@attribute("flag")
+def voiced(mentions: Mentions) -> Column:
+    """Whether the mention is in a quotation or a named speaker's turn, and so not the narrator's."""
+    return [speaker != NARRATOR for speaker in mentions["speaker"]]
+
+
+@attribute("flag")
+def is_speaker(mentions: Mentions) -> Column:
+    """Whether the mention is the name of whoever is speaking, as at the start of `名字：`."""
+    return [text == speaker for text, speaker in zip(mentions["text"], mentions["speaker"], strict=True)]
