@@ -14,7 +14,7 @@ from hansieve.models.vocabulary import Vocabulary, find
 # Annotation conventions that every network knows, beside the genres of its corpus.
 PLAIN_TEXT = "(plain text)"
 ANY_GENRE = "(any genre)"
-_IMPOSSIBLE = -1000
+UNPROPOSED_LOGIT = -8.0  # a link this unlikely is dropped, and what is not proposed counts as this unlikely
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Reading:
             return Proposals.unlinked(spans, logits)
         inputs |= search.linker_inputs(self.passage, spans) | {"logits": logits[:, 0].copy()}
         chosen, _, link_logits = self.network.graph("linker")(inputs)
-        anaphors, ranks = np.nonzero(link_logits > _IMPOSSIBLE)
+        anaphors, ranks = np.nonzero(link_logits > UNPROPOSED_LOGIT)
         links = np.stack([anaphors, chosen[anaphors, ranks]], axis=1)
         return Proposals(spans, logits, links, link_logits[anaphors, ranks])
 

@@ -1,6 +1,7 @@
 """Runs a small learned scorer over the features of mentions, and perhaps of pairs of them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from hansieve.archive import Archive, Array
 from hansieve.models.graphs import Graph
 
+_BLOCK = 4096
 Columns = Callable[[str], Sequence[Any]]
 
 
@@ -25,12 +27,13 @@ class FeatureSpace:
         self.key = hash((*numbers, *((name, *values) for name, values in categories.items())))
 
     def encode(self, column: Columns) -> dict[str, Array]:
-        codes = [[table.get(value, 0) for value in column(name)] for name, table in self._codes.items()]
-        numbers = np.array([column(name) for name in self.numbers], dtype=np.float32)
-        return {
-            "categories": np.ascontiguousarray(np.array(codes, dtype=np.int64).T),
-            "numbers": np.ascontiguousarray(np.nan_to_num(numbers, nan=-1).T),
-        }
+        codes = [
+            np.fromiter(map(table.get, column(name), repeat(0)), np.int32)
+            for name, table in self._codes.items()
+        ]
+        numbers = np.array([column(name) for name in self.numbers], dtype=np.float32).T.copy()
+        numbers[np.isnan(numbers)] = -1
+        return {"categories": np.array(codes).T.copy(), "numbers": numbers}
 
 
 class Scorer:
@@ -41,6 +44,11 @@ class Scorer:
 
     def logits(self, inputs: Mapping[str, Array]) -> Array:
         return self._graph(inputs)[0]
+
+
+def blocks(length: int) -> Iterator[slice]:
+    """Rows in portions, so that a long document needs no more working memory than a short one."""
+    return (slice(start, start + _BLOCK) for start in range(0, length, _BLOCK))
 
 
 def sigmoid(logits: Array) -> Array:

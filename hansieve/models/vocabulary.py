@@ -27,8 +27,8 @@ def ngram_hashes(codes: Array) -> Array:
 
 def find(sorted_keys: Array, keys: Array) -> Array:
     """Each key's position counted from 1, or 0 where it is absent."""
-    positions = np.minimum(np.searchsorted(sorted_keys, keys), len(sorted_keys) - 1)
-    return np.where(sorted_keys[positions] == keys, positions + 1, 0)
+    positions = sorted_keys.searchsorted(keys, "right")
+    return np.where(sorted_keys[positions - 1] == keys, positions, 0) if len(sorted_keys) else positions
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,13 @@ from itertools import dropwhile, takewhile
 
 import numpy as np
 
-from hansieve.archive import Archive
-from hansieve.document import Chains
+from hansieve.archive import Archive, Array
 from hansieve.errors import HansieveError
 from hansieve.mention.table import Mentions
 from hansieve.models.scorer import FeatureSpace
 from hansieve.sieves import engine
 from hansieve.sieves.rules import Rulebook
-from hansieve.sieves.scores.ranked import RANKERS, described, ranker_inputs, shared_pairs
+from hansieve.sieves.scores.ranked import RANKERS, RankerInputs, shared_pairs
 from hansieve.sieves.state import State
 from hansieve.training.counting import entity_numbers
 from hansieve.training.progress import log, progress
@@ -31,6 +30,9 @@ class Case:
     view: View
     mentions: Mentions
     rulebook: Rulebook
+
+    def entities(self) -> Array:
+        return np.array(entity_numbers(self.mentions, self.view.chains))
 
 
 def stack(cases: Sequence[Case], save: SavePart, seed: int) -> list[State]:
@@ -51,9 +53,8 @@ def stack(cases: Sequence[Case], save: SavePart, seed: int) -> list[State]:
                 shared_pairs(state, rules)
                 for sieve in case.rulebook.sieves[done : uses[0]]:
                     engine.apply(sieve, state)
-                instance = _ranker_instance(state, name, space, case.view.chains)
-                if len(instance["truth"]):
-                    instances.append((case.view.fold, instance))
+                if len((inputs := RankerInputs(state, name)).scored):
+                    instances.append((case.view.fold, _ranker_instance(inputs, space, case.entities())))
         _fit(name, ScorerFitting(Ranker, space, rules, seed), instances, save)
         done = uses[0]
     for case, state in progress(list(zip(cases, states, strict=True)), "resolving"):
@@ -62,12 +63,16 @@ def stack(cases: Sequence[Case], save: SavePart, seed: int) -> list[State]:
     return states
 
 
-def _ranker_instance(state: State, name: str, space: FeatureSpace, chains: Chains) -> Instance:
-    arrays = ranker_inputs(state, name).arrays
-    entities = np.array(entity_numbers(state.mentions, chains))
-    ours, theirs = entities[arrays["anaphors"]], entities[arrays["antecedents"]]
-    stored = {"features": arrays["features"].astype(np.float16), "truth": (ours == theirs) & (ours > 0)}
-    return described(state, space) | arrays | stored
+def _ranker_instance(inputs: RankerInputs, space: FeatureSpace, entities: Array) -> Instance:
+    arrays = inputs.arrays(space, slice(None))
+    ours, theirs = (
+        entities[inputs.pairs.anaphors[inputs.scored]],
+        entities[inputs.pairs.antecedents[inputs.scored]],
+    )
+    return arrays | {
+        "features": arrays["features"].astype(np.float16),
+        "truth": (ours == theirs) & (ours > 0),
+    }
 
 
 def _prune(cases: Sequence[Case], save: SavePart, seed: int) -> None:
@@ -78,7 +83,7 @@ def _prune(cases: Sequence[Case], save: SavePart, seed: int) -> None:
     instances = []
     for case in progress(cases, "pruner"):
         if len(case.mentions):
-            entities = np.array(entity_numbers(case.mentions, case.view.chains))
+            entities = case.entities()
             is_anaphor = entities > 0
             is_anaphor[np.unique(entities, return_index=True)[1]] = False
             truth = np.stack([entities > 0, is_anaphor], axis=1)

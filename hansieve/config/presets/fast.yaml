@@ -26,6 +26,7 @@ conditions:
   other_contrast:  {differ: contrasts}
   other_place:     {differ: place_chars}
   other_full_name: {differ: full_name}
+  in_reach:        {within: 25}
   possible_entity: {score: entity_link, above: t_pronoun}
   overlapping:     {relation: overlapping}
   network_is_sure: {score: network_link, above: t_sure}
@@ -103,6 +104,7 @@ sieves:
   leftover_names:
     order: nearest
     rules:
+      distant_name: {anaphor: [plain_text, proper_name, not one_char], antecedent: [name], pair: [same_text, not in_reach]}
       acronym: {anaphor: [plain_text, not inner], antecedent: [not list, not inner], pair: [acronym, near]}
       surname_and_title: {anaphor: [plain_text, not inner], antecedent: [person_name, not list], pair: [addresses_name, near]}
   leftover_pronouns:

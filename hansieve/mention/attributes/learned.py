@@ -4,10 +4,8 @@ import numpy as np
 
 from hansieve.archive import Array
 from hansieve.mention.table import Column, Mentions, attribute
-from hansieve.models.network import Proposals
-from hansieve.models.scorer import sigmoid
-
-UNPROPOSED_LOGIT = -8.0
+from hansieve.models.network import UNPROPOSED_LOGIT, Proposals
+from hansieve.models.scorer import blocks, sigmoid
 
 
 def _rate(mentions: Mentions, table: str, key: str) -> Column:
@@ -103,8 +101,11 @@ def best_twin(mentions: Mentions) -> Column:
 def pruner_scores(mentions: Mentions) -> Column:
     """Both of the pruner's probabilities, computed together."""
     pruner = mentions.syntax.models.scorer("pruner")
-    column: Column = sigmoid(pruner.logits(pruner.space.encode(mentions.__getitem__))).tolist()
-    return column
+    inputs = pruner.space.encode(mentions.__getitem__)
+    logits = [
+        pruner.logits({name: rows[block] for name, rows in inputs.items()}) for block in blocks(len(mentions))
+    ]
+    return list(zip(*sigmoid(np.concatenate(logits)).T.tolist(), strict=True))
 
 
 @attribute("number", needs="pruner")

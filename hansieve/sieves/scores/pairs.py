@@ -1,15 +1,17 @@
 """The pairs that the rankers score, and what they know of each pair apart from the entities so far."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from hansieve.archive import Array
-from hansieve.mention.attributes.learned import UNPROPOSED_LOGIT, proposals_of
+from hansieve.mention.attributes.learned import proposals_of
 from hansieve.mention.relations import RELATIONS
 from hansieve.mention.table import Mentions
-from hansieve.models.vocabulary import code_points
+from hansieve.models.network import UNPROPOSED_LOGIT
+from hansieve.models.vocabulary import code_points, find
 from hansieve.sieves.scores.registry import pair_scores
 from hansieve.sieves.state import State
 
@@ -17,8 +19,20 @@ _FROM_NETWORK = 8  # antecedents for each anaphor
 _FROM_RULE = 2
 _TRIED_FOR_RULE = 5
 _COMPARED_CHARS = 8  # at the end of each mention
-_MATCHED = ("text", "head", "name", "head_position", "first_word", "last_char", "speaker", "name_type")
-_AGREEING = ("person", "number", "gender", "animacy")
+_FAR = 500
+_REPEATED = ("text", "head", "head_position")
+_MATCHED = (
+    *_REPEATED,
+    "name",
+    "first_word",
+    "last_char",
+    "speaker",
+    "name_type",
+    "person",
+    "number",
+    "gender",
+    "animacy",
+)
 _RELATIONS = ("nested", "copula", "conjunct", "subject", "spoken_by", "spoken_to")
 
 
@@ -34,46 +48,90 @@ def places_in_runs(sorted_keys: Array) -> Array:
     return places
 
 
-@dataclass(frozen=True)
 class Pairs:
     """Sorted by anaphor and then by antecedent, which always comes earlier."""
 
-    anaphors: Array
-    antecedents: Array
-    network_logits: Array
-    features: Array  # (features, pairs)
-    codes: dict[str, Array]  # the mentions' attributes that were compared
+    def __init__(self, state: State, rule_names: Sequence[str]) -> None:
+        self._state = state
+        mentions, size = state.mentions, len(state.mentions)
+        self._codes = np.array([coded(mentions[name]) for name in _MATCHED], dtype=np.int32)
+        self.codes = dict(zip(_MATCHED, self._codes, strict=True))
+        proposed, logits = _network_links(mentions)
+        by_anaphor = np.lexsort((-logits, proposed // size))
+        best = by_anaphor[places_in_runs(proposed[by_anaphor] // size) < _FROM_NETWORK]
+        fired = [_firings(state, name) for name in rule_names]
+        repeated = _nearest_with_same(np.array([self.codes[name] for name in _REPEATED]))
+        keys = np.unique(np.concatenate([proposed[best], repeated, _keys(list(chain(*fired)), size)]))
+        self.anaphors, self.antecedents = np.divmod(keys, size)
 
+        # A pair that is not among the keys is found at 0, a spare place that is then cut off.
+        network_logits = np.full(len(keys) + 1, UNPROPOSED_LOGIT - 1, dtype=np.float32)
+        network_logits[find(keys, proposed)] = logits
+        self.network_logits = network_logits[1:]
+        listed = [*fired, *(list(RELATIONS[name](mentions)) for name in _RELATIONS)]
+        flags = np.zeros((len(listed), len(keys) + 1), dtype=bool)
+        lists = np.arange(len(listed)).repeat([len(pairs) for pairs in listed])
+        flags[lists, find(keys, _keys(list(chain(*listed)), size))] = True
+        self._flags = flags[:, 1:]
 
-def pairs_of(state: State, rule_names: Sequence[str]) -> Pairs:
-    mentions, size = state.mentions, len(state.mentions)
-    codes = {name: coded(mentions[name]) for name in (*_MATCHED, *_AGREEING)}
-    proposed, logits = _network_links(mentions)
-    by_anaphor = np.lexsort((-logits, proposed // size))
-    best = by_anaphor[places_in_runs(proposed[by_anaphor] // size) < _FROM_NETWORK]
-    fired = [_firings(state, name) for name in rule_names]
-    repeated = [_nearest_with_same(codes[name]) for name in ("text", "head", "head_position")]
-    keys = np.unique(np.concatenate([proposed[best[logits[best] > UNPROPOSED_LOGIT]], *repeated, *fired]))
-    anaphors, antecedents = np.divmod(keys, size)
+    def features(self, chosen: Array) -> list[Array]:
+        """Blocks of features of the chosen pairs, each shaped (features, pairs)."""
+        anaphors, antecedents, logits = (
+            self.anaphors[chosen],
+            self.antecedents[chosen],
+            self.network_logits[chosen],
+        )
+        ours, theirs = self._codes.take(anaphors, axis=1), self._codes.take(antecedents, axis=1)
+        return [
+            np.array([logits / 4, logits < UNPROPOSED_LOGIT]),
+            self._flags.take(chosen, axis=1),
+            *self._distances(anaphors, antecedents),
+            # For each attribute: 1 if equal, -1 if different, 0 if either is unknown.
+            (np.minimum(ours, theirs) > 0) * (2 * (ours == theirs).view(np.int8) - 1),
+            self._overlaps(anaphors, antecedents),
+            *self._rates(anaphors.tolist(), antecedents.tolist()),
+        ]
 
-    def spread(their_keys: Array, values: Array | float, default: float) -> Array:
-        positions = np.searchsorted(keys, their_keys)
-        column = np.full(len(keys) + 1, default, dtype=np.float32)
-        column[np.where(np.append(keys, -1)[positions] == their_keys, positions, -1)] = values
-        return column[:-1]
+    @cached_property
+    def _places(self) -> Array:
+        """Each mention's sentence, clause, turn, first word, row and end."""
+        mentions = self._state.mentions
+        starts, ends = np.array(mentions.spans).T
+        turns = np.cumsum(np.diff(self.codes["speaker"], prepend=0) != 0)
+        rows = np.arange(len(mentions))
+        return np.array([mentions["sentence"], mentions["clause"], turns, starts, rows, ends], dtype=np.int32)
 
-    network_logits = spread(proposed, np.maximum(logits, UNPROPOSED_LOGIT), UNPROPOSED_LOGIT - 1)
-    related = [_keys(list(RELATIONS[name](mentions)), size) for name in _RELATIONS]
-    features = [
-        network_logits / 4,
-        network_logits < UNPROPOSED_LOGIT,
-        *(spread(each, 1, 0) for each in (*fired, *related)),
-        *_distances(mentions, anaphors, antecedents),
-        *_matches(codes, anaphors, antecedents),
-        *_overlaps(mentions, anaphors, antecedents),
-        *_rates(state, anaphors, antecedents),
-    ]
-    return Pairs(anaphors, antecedents, network_logits, np.array(features, dtype=np.float32), codes)
+    def _distances(self, anaphors: Array, antecedents: Array) -> list[Array]:
+        ours, theirs = self._places.take(anaphors, axis=1), self._places.take(antecedents, axis=1)
+        gaps = np.abs(ours - theirs)
+        touching = np.array([ours[3] == theirs[5], ours[3] < theirs[5]])
+        return [
+            np.log1p(np.minimum(gaps[:5], _FAR), dtype=np.float32) / 2,
+            gaps == 0,
+            gaps[:3] == 1,
+            touching,
+        ]
+
+    @cached_property
+    def _tails(self) -> Array:
+        texts = self._state.mentions["text"]
+        tails = "".join([text[-_COMPARED_CHARS:].rjust(_COMPARED_CHARS, "\0") for text in texts])
+        return code_points(tails).reshape(-1, _COMPARED_CHARS).T.copy()
+
+    def _overlaps(self, anaphors: Array, antecedents: Array) -> Array:
+        """The share of each mention's last characters that the other has, and their common suffix."""
+        ours, theirs = self._tails.take(anaphors, axis=1), self._tails.take(antecedents, axis=1)
+        present = ours > 0
+        equal = (ours[:, None] == theirs) & present[:, None]
+        covered = equal.any(axis=1).sum(axis=0) / np.maximum(present.sum(axis=0), 1)
+        covers = equal.any(axis=0).sum(axis=0) / np.maximum((theirs > 0).sum(axis=0), 1)
+        suffix = np.logical_and.accumulate(((ours == theirs) & present)[::-1]).sum(axis=0)
+        return np.array([covered, covers, covered == 1, covers == 1, suffix / 4])
+
+    def _rates(self, anaphors: list[int], antecedents: list[int]) -> list[Array]:
+        scores = [pair_scores(self._state, name).score for name in ("head_pair", "string_pair")]
+        rates = np.array([[rate or 0 for rate in map(score, anaphors, antecedents)] for score in scores])
+        return [rates > 0, np.sqrt(rates)]
 
 
 def _keys(pairs: list[tuple[int, int]], size: int) -> Array:
@@ -92,7 +150,7 @@ def _network_links(mentions: Mentions) -> tuple[Array, Array]:
     return (anaphors * len(mentions) + antecedents)[kept], proposals.link_logits[kept]
 
 
-def _firings(state: State, name: str) -> Array:
+def _firings(state: State, name: str) -> list[tuple[int, int]]:
     """For each anaphor, the nearest antecedents that a written rule accepts."""
     pairs: list[tuple[int, int]] = []
     rule = state.rulebook.evidence.get(name)
@@ -102,58 +160,16 @@ def _firings(state: State, name: str) -> Array:
             pairs += [(anaphor, row) for row in antecedents[-_TRIED_FOR_RULE:] if test(anaphor, row)][
                 -_FROM_RULE:
             ]
-    return _keys(pairs, len(state.mentions))
+    return pairs
 
 
 def _nearest_with_same(codes: Array) -> Array:
-    order = np.argsort(codes, kind="stable")
-    keys = [
-        (order[back:] * len(codes) + order[:-back])[codes[order[back:]] == codes[order[:-back]]]
-        for back in (1, 2)
-    ]
-    return np.concatenate(keys)
-
-
-def _distances(mentions: Mentions, anaphors: Array, antecedents: Array) -> list[Array]:
-    starts, ends = np.array(mentions.spans).T
-    sentences, clauses = np.array(mentions["sentence"]), np.array(mentions["clause"])
-    speakers = coded(mentions["speaker"])
-    turns = np.cumsum(np.diff(speakers, prepend=0) != 0)
-    gaps = [np.abs(each[anaphors] - each[antecedents]) for each in (sentences, clauses, turns, starts)]
-    return [
-        *(np.log1p(np.minimum(gap, 500)) / 2 for gap in (*gaps, anaphors - antecedents)),
-        *(gap == steps for gap in gaps[:3] for steps in (0, 1)),
-        starts[anaphors] == starts[antecedents],
-        ends[anaphors] == ends[antecedents],
-        starts[anaphors] == ends[antecedents],
-        starts[anaphors] < ends[antecedents],
-    ]
-
-
-def _matches(codes: dict[str, Array], anaphors: Array, antecedents: Array) -> Array:
-    """For each attribute: 1 if equal, -1 if different, 0 if either is unknown."""
-    table = np.array(list(codes.values()))
-    ours, theirs = table[:, anaphors], table[:, antecedents]
-    return np.where((ours == 0) | (theirs == 0), 0, np.where(ours == theirs, 1, -1))
-
-
-def _overlaps(mentions: Mentions, anaphors: Array, antecedents: Array) -> list[Array]:
-    """The share of each mention's last characters that the other has, and their common suffix."""
-    tails = "".join([text[-_COMPARED_CHARS:].rjust(_COMPARED_CHARS, "\0") for text in mentions["text"]])
-    chars = code_points(tails).reshape(-1, _COMPARED_CHARS).T
-    lengths = (chars > 0).sum(axis=0)
-    ours, theirs = chars.take(anaphors, axis=1), chars.take(antecedents, axis=1)
-    equal = (ours[:, None] == theirs) & (ours > 0)[:, None]
-    covered = equal.any(axis=1).sum(axis=0) / lengths[anaphors]
-    covers = equal.any(axis=0).sum(axis=0) / lengths[antecedents]
-    suffix = np.logical_and.accumulate(((ours == theirs) & (ours > 0))[::-1]).sum(axis=0)
-    return [covered, covers, covered == 1, covers == 1, suffix / 4]
-
-
-def _rates(state: State, anaphors: Array, antecedents: Array) -> list[Array]:
-    columns = []
-    for name in ("head_pair", "string_pair"):
-        found = map(pair_scores(state, name).score, anaphors.tolist(), antecedents.tolist())
-        rates = np.array([rate or 0 for rate in found])
-        columns += [rates > 0, np.sqrt(rates)]
-    return columns
+    """Each mention with the last two before it that have its value, for each row of values."""
+    order, ordered = np.argsort(codes, axis=1, kind="stable"), np.sort(codes, axis=1)
+    size = codes.shape[1]
+    return np.concatenate(
+        [
+            (order[:, back:] * size + order[:, :-back])[ordered[:, back:] == ordered[:, :-back]]
+            for back in (1, 2)
+        ]
+    )

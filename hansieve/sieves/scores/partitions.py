@@ -55,35 +55,39 @@ def entity_features(partition: Array, profile: Array) -> Array:
     return np.vstack([np.log(np.minimum(sizes, 50)) / 2, places == 0, np.sqrt(totals[:, partition] / sizes)])
 
 
-def entity_pair_features(pairs: Pairs, partition: Array, logits: Array) -> list[Array]:
-    """How strongly the anaphor, and its entity, are drawn to the antecedent's whole entity."""
-    anaphors, size = pairs.anaphors, len(partition)
-    ours, theirs = partition[anaphors], partition[pairs.antecedents]
-    chosen = choice_probabilities(anaphors, logits)
+def entity_pair_features(pairs: Pairs, partition: Array, logits: Array, chosen: Array) -> Array:
+    """How strongly each chosen anaphor, and its entity, are drawn to the antecedent's whole entity."""
+    size = len(partition)
+    ours, theirs = partition[pairs.anaphors], partition[pairs.antecedents]
+    chances = choice_probabilities(pairs.anaphors, logits)
     groups = np.unique(np.minimum(ours, theirs) * size + np.maximum(ours, theirs), return_inverse=True)[1]
-    counts = np.bincount(groups)[groups]
     strongest = np.full(len(groups), -10, dtype=np.float32)
     np.maximum.at(strongest, groups, logits)
+    totals, means = np.bincount(groups, chances), np.bincount(groups, logits) / np.bincount(groups)
+    anaphors, ours, theirs, chances, groups = (
+        each[chosen] for each in (pairs.anaphors, ours, theirs, chances, groups)
+    )
 
     # Sorted by entity and then by row, an entity's mentions before a given row are found by bisection.
     members = np.sort(partition * size + np.arange(size))
-    before = np.searchsorted(members, theirs * size + anaphors)
+    before = members.searchsorted(theirs * size + anaphors)
     latest = members[before - 1] % size
     features = [
         ours == theirs,
-        chosen,
-        grouped_sums(anaphors * size + theirs, chosen),
-        np.log1p(np.bincount(groups, chosen)[groups]),
-        np.bincount(groups, logits)[groups] / counts / 4,
+        chances,
+        grouped_sums(anaphors * size + theirs, chances),
+        np.log1p(totals[groups]),
+        means[groups] / 4,
         strongest[groups] / 4,
-        np.log(np.minimum(before - np.searchsorted(members, theirs * size), 50)) / 2,
+        np.log(np.minimum(before - members.searchsorted(theirs * size), 50)) / 2,
         np.log(np.minimum(anaphors - latest, 500)) / 2,
-        latest == pairs.antecedents,
+        latest == pairs.antecedents[chosen],
     ]
     for name in ("text", "head", "name"):
         codes = pairs.codes[name]
         held = np.sort(partition * (size + 1) + codes)
         wanted = theirs * (size + 1) + codes[anaphors]
-        others = np.searchsorted(held, wanted, "right") - np.searchsorted(held, wanted) - (ours == theirs)
-        features.append((others > 0) & (codes[anaphors] > 0))
-    return features
+        # Skip one holder of the value if the anaphor itself is in that entity.
+        found = held.take(held.searchsorted(wanted) + (ours == theirs), mode="wrap")
+        features.append((found == wanted) & (codes[anaphors] > 0))
+    return np.array(features, dtype=np.float32)

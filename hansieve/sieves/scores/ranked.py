@@ -4,15 +4,15 @@ Each is the probability that the anaphor belongs to the antecedent's entity.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from hansieve.archive import Array
-from hansieve.models.scorer import FeatureSpace
+from hansieve.models.scorer import FeatureSpace, blocks
 from hansieve.sieves.indexes import Candidates, Rows, among, grouped
 from hansieve.sieves.scores import partitions
-from hansieve.sieves.scores.pairs import Pairs, pairs_of
+from hansieve.sieves.scores.pairs import Pairs
 from hansieve.sieves.scores.registry import pair_score, pair_scores
 from hansieve.sieves.state import State
 
@@ -43,57 +43,65 @@ class RankedPairs:
         return among(self._above[above], anaphors, antecedents)
 
 
-@dataclass(frozen=True)
-class RankerInputs:
-    pairs: Pairs
-    prior: Array  # the logits to refine
-    scored: Array  # the pairs whose anaphor is still the first of its entity
-    arrays: dict[str, Array]
-
-
 def shared_pairs(state: State, rules: Sequence[str] | None = None) -> Pairs:
-    """Computed once for all rankers; `rules` are for training, when there is no ranker to name them."""
+    """Found once for all rankers; `rules` are for training, when there is no ranker to name them."""
     models = state.mentions.syntax.models
     return state.once(
-        "pairs", lambda: pairs_of(state, models.scorer(RANKERS[0]).rules if rules is None else rules)
+        "pairs", lambda: Pairs(state, models.scorer(RANKERS[0]).rules if rules is None else rules)
     )
 
 
-def ranker_inputs(state: State, name: str) -> RankerInputs:
-    pairs, stage = shared_pairs(state), RANKERS.index(name)
-    prior = pairs.network_logits
-    if stage:
-        earlier = pair_scores(state, RANKERS[stage - 1])
-        assert isinstance(earlier, RankedPairs)
-        prior = earlier.logits
-    built = np.array(state.entities.of)
-    views = [built, partitions.suggested(pairs, prior, built)]
-    profile = state.once("profiles", lambda: partitions.profiles(state.mentions))
-    scored = np.flatnonzero(np.array(state.entities.is_first)[pairs.anaphors])
-    evidence = [feature for view in views for feature in partitions.entity_pair_features(pairs, view, prior)]
-    features = np.vstack([pairs.features[:, scored], np.array(evidence, dtype=np.float32)[:, scored]])
-    entities = np.vstack([partitions.entity_features(view, profile) for view in views])
-    arrays = {
-        "entities": np.ascontiguousarray(entities.T, dtype=np.float32),
-        "anaphors": pairs.anaphors[scored],
-        "antecedents": pairs.antecedents[scored],
-        "features": np.ascontiguousarray(features.T),
-        "prior": prior[scored],
-    }
-    return RankerInputs(pairs, prior, scored, arrays)
+class RankerInputs:
+    """What a ranker sees at this point of the pipeline."""
 
+    def __init__(self, state: State, name: str) -> None:
+        self._state = state
+        self.pairs = pairs = shared_pairs(state)
+        self.prior = pairs.network_logits
+        if stage := RANKERS.index(name):
+            earlier = pair_scores(state, RANKERS[stage - 1])
+            assert isinstance(earlier, RankedPairs)
+            self.prior = earlier.logits
+        # Only an anaphor that is still the first of its entity needs scores.
+        self.scored = np.flatnonzero(np.array(state.entities.is_first)[pairs.anaphors])
 
-def described(state: State, space: FeatureSpace) -> dict[str, Array]:
-    """The rankers read the same attributes, so these are encoded once."""
-    return state.once(("described", space.key), lambda: space.encode(state.mentions.__getitem__))
+    @cached_property
+    def _evidence(self) -> tuple[Array, list[Array]]:
+        """Of mentions and of the scored pairs, from the entities so far and from those the prior suggests."""
+        state, pairs = self._state, self.pairs
+        built = np.array(state.entities.of)
+        views = [built, partitions.suggested(pairs, self.prior, built)]
+        profile = state.once("profiles", lambda: partitions.profiles(state.mentions))
+        entities = np.concatenate(
+            [partitions.entity_features(view, profile) for view in views], dtype=np.float32
+        )
+        return entities.T, [
+            partitions.entity_pair_features(pairs, view, self.prior, self.scored) for view in views
+        ]
+
+    def arrays(self, space: FeatureSpace, block: slice) -> dict[str, Array]:
+        """The scorer's inputs for a block of the scored pairs, with only the mentions that they name."""
+        state, chosen = self._state, self.scored[block]
+        # The rankers read the same attributes, so these are encoded once.
+        described = state.once(("described", space.key), lambda: space.encode(state.mentions.__getitem__))
+        entities, evidence = self._evidence
+        ends = np.concatenate([self.pairs.anaphors[chosen], self.pairs.antecedents[chosen]])
+        rows, places = np.unique(ends, return_inverse=True)
+        features = [*self.pairs.features(chosen), *(each[:, block] for each in evidence)]
+        return {name: values[rows] for name, values in described.items()} | {
+            "entities": entities[rows],
+            "anaphors": places[: len(chosen)],
+            "antecedents": places[len(chosen) :],
+            "features": np.concatenate(features, dtype=np.float32).T.copy(),
+            "prior": self.prior[chosen],
+        }
 
 
 def _ranked(state: State, name: str) -> RankedPairs:
-    inputs = ranker_inputs(state, name)
+    inputs, scorer = RankerInputs(state, name), state.mentions.syntax.models.scorer(name)
     logits = inputs.prior.copy()
-    if len(inputs.scored):
-        scorer = state.mentions.syntax.models.scorer(name)
-        logits[inputs.scored] = scorer.logits(described(state, scorer.space) | inputs.arrays)
+    for block in blocks(len(inputs.scored)):
+        logits[inputs.scored[block]] = scorer.logits(inputs.arrays(scorer.space, block))
     return RankedPairs(state, inputs.pairs, logits, inputs.scored)
 
 

@@ -1,0 +1,46 @@
+import json
+
+import pytest
+
+import hansieve
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("林晓雯是校长，她的学生很多。", "林晓雯是校长，林晓雯的学生很多。"),
+        (
+            "远航科技公司发布了财报。该公司表示，其海外收入大增。",
+            "远航科技公司发布了财报。远航科技公司表示，远航科技公司的海外收入大增。",
+        ),
+        ("陳雅婷連任成功，\r\n她感謝選民。 ", "陳雅婷連任成功，\r\n陳雅婷感謝選民。 "),
+    ],
+)
+def test_edits(cli, text, expected):
+    assert cli("rewrite", "-", "--min-confidence", 0.3, stdin=text).out == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "周敏不喜欢自己的工作。",
+        "王磊说：“我很累。”",
+        "王磊来了。李娜说：“他很累。”",
+        "医生来了，他开了药。",
+        "赵强和孙丽结婚了，他们很幸福。",
+    ],
+)
+def test_what_is_left_alone(fast, text):
+    result = fast(text)
+    assert result.entities
+    assert hansieve.rewrite(result, min_confidence=0) == text
+
+
+def test_json_lines_gain_a_field(cli):
+    record = {"n": 1, "text": "林晓雯是这所学校的校长，她在这里工作了二十年。"}
+    rewritten = record["text"].replace("她", "林晓雯")
+    assert json.loads(cli("rewrite", "-", stdin=json.dumps(record)).out) == record | {"rewritten": rewritten}
+    assert (
+        json.loads(cli("rewrite", "-", "--min-confidence", 1, stdin=json.dumps(record)).out)["rewritten"]
+        == record["text"]
+    )
