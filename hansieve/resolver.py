@@ -72,7 +72,9 @@ class Resolver:
     def resolve(self, text: str | Document) -> Result:
         if not isinstance(text, str | Document):
             raise TypeError(f"expected a str or a Document, not {type(text).__name__}")
-        return self.finish(self.link(Document(text) if isinstance(text, str) else text))
+        state = self.link(Document(text) if isinstance(text, str) else text)
+        state.forget()
+        return self.finish(state)
 
     def parse(self, document: Document, *, propose: bool) -> Syntax:
         if len(document.text) > MAX_CHARS:

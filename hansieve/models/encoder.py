@@ -2,13 +2,16 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
 
 import torch
 
 from hansieve.errors import HansieveError
+from hansieve.models.integer import use_integers
 
 WINDOW = 384  # characters that the encoder reads at once
 MARGIN = 48  # of which this many at a cut edge are context only
+_GPU_BATCH = 16  # windows; one is enough to keep a CPU busy
 
 # BERT's Chinese vocabulary has corner brackets but no curly quotes, dashes or ellipses.
 _RESPELT = str.maketrans("“”‘’—…", "「」『』-⋯")
@@ -22,8 +25,13 @@ def has_bfloat16(device: str) -> bool:
 
 
 class Encoder:
-    def __init__(self, source: str, layers: Sequence[int], device: str = "cpu") -> None:
-        """Load from a hub name or a folder, keeping only the layers up to the last one wanted."""
+    def __init__(
+        self, source: str, layers: Sequence[int], device: str = "cpu", *, exact: bool = True
+    ) -> None:
+        """Load from a hub name or a folder, keeping only the layers up to the last one wanted.
+
+        Unless it must be `exact`, as for training, the encoder runs in integers on a CPU.
+        """
         import transformers  # training without an encoder does not need it
 
         if device.startswith("cuda") and not torch.cuda.is_available():
@@ -36,20 +44,32 @@ class Encoder:
                 source, num_hidden_layers=max(layers), add_pooling_layer=False, use_safetensors=True
             )
         except (OSError, ValueError, TypeError, RuntimeError) as error:
+            cause = str(error).strip().partition("\n")[0]
             raise HansieveError(
-                f"cannot load the encoder '{source}' ({str(error).splitlines()[0]}); "
+                f"cannot load the encoder '{source}' ({cause}); "
                 "check the network, set HF_ENDPOINT to a mirror, or name a folder with --encoder"
             ) from error
         self.layers = list(layers)
         self.checksum = _checksum(model)
         self.width = int(model.config.hidden_size)
         self._device = device
-        self._model = model.to(device, torch.bfloat16 if has_bfloat16(device) else torch.float32).eval()
+        if device == "cpu" and not exact:
+            use_integers(model.float())
+        else:
+            model.to(device, torch.bfloat16 if has_bfloat16(device) else torch.float32)
+        self._model = model.eval()
 
     def read(self, chars: str) -> torch.Tensor:
         """Vectors shaped (characters, layers, width) for a text of any length."""
-        parts = [self.read_batch([chars[low:high]])[0, keep] for low, high, keep in _windows(len(chars))]
-        return torch.cat(parts)
+        windows = sorted(_windows(len(chars)), key=lambda window: window[1] - window[0])
+        vectors = torch.empty(len(chars), len(self.layers), self.width)
+        size = 1 if self._device == "cpu" else _GPU_BATCH
+        for _, alike in groupby(windows, lambda window: window[1] - window[0]):
+            while batch := list(islice(alike, size)):
+                read = self.read_batch([chars[low:high] for low, high, _ in batch])
+                for (low, high, keep), window in zip(batch, read, strict=True):
+                    vectors[low:high][keep] = window[keep]
+        return vectors
 
     @torch.inference_mode()
     def read_batch(self, texts: Sequence[str]) -> torch.Tensor:

@@ -15,6 +15,7 @@ from hansieve.models.vocabulary import Vocabulary, find
 PLAIN_TEXT = "(plain text)"
 ANY_GENRE = "(any genre)"
 UNPROPOSED_LOGIT = -8.0  # a link this unlikely is dropped, and what is not proposed counts as this unlikely
+_UNCHOSEN_LOGIT = -12.0
 
 
 @dataclass(frozen=True)
@@ -61,55 +62,72 @@ class Reading:
 
     network: "Network"
     passage: Characters
-    inputs: dict[str, Array]
+    states: list[dict[str, Array]]  # from each member of the network
     edges: Array  # (characters, 3): the logits of ending a word, starting a phrase and ending one
 
     def label_words(self, spans: Array) -> dict[str, Array]:
-        (logits,) = self.network.graph("tagger")({**self.inputs, "spans": spans})
+        (logits,) = self.network.graph("tagger")({**self.states[0], "spans": spans})
         cuts = np.cumsum([len(labels) for labels in self.network.labels.values()])
         return dict(zip(self.network.labels, np.split(logits, cuts[:-1], axis=1), strict=True))
 
     def propose(self, convention: str, cuts: Array) -> Proposals:
         """`cuts` marks the only positions at which a mention may start or end."""
         known = self.network.conventions
-        inputs = {
-            **self.inputs,
-            "convention": np.array([known.index(convention if convention in known else ANY_GENRE)]),
-        }
+        inputs = {"convention": np.array([known.index(convention if convention in known else ANY_GENRE)])}
         may_start, may_end = (self.edges[:, 1:] > search.EDGE_LOGIT).T
         spans = search.spans_between(self.passage, may_start & cuts[:-1], may_end & cuts[1:])
         logits = np.zeros((0, 2), dtype=np.float32)
         if len(spans):
-            (logits,) = self.network.graph("finder")({**inputs, "spans": spans})
+            logits = self.network.mean([found for (found,) in self._ask("finder", inputs | {"spans": spans})])
             kept = search.likeliest(spans, logits[:, 0], len(self.passage))
             spans, logits = spans[kept], logits[kept]
         if len(spans) < 2:
             return Proposals.unlinked(spans, logits)
         inputs |= search.linker_inputs(self.passage, spans) | {"logits": logits[:, 0].copy()}
-        chosen, _, link_logits = self.network.graph("linker")(inputs)
-        anaphors, ranks = np.nonzero(link_logits > UNPROPOSED_LOGIT)
-        links = np.stack([anaphors, chosen[anaphors, ranks]], axis=1)
-        return Proposals(spans, logits, links, link_logits[anaphors, ranks])
+        tables = []
+        for chosen, _, found in self._ask("linker", inputs):
+            table = np.full((len(spans), len(spans)), _UNCHOSEN_LOGIT, dtype=np.float32)
+            anaphors, ranks = np.nonzero(found > _UNCHOSEN_LOGIT)
+            table[anaphors, chosen[anaphors, ranks]] = found[anaphors, ranks]
+            tables.append(table)
+        link_logits = self.network.mean(tables)
+        likely = link_logits > UNPROPOSED_LOGIT
+        return Proposals(spans, logits, np.argwhere(likely), link_logits[likely])
+
+    def _ask(self, head: str, inputs: dict[str, Array]) -> list[list[Array]]:
+        return [
+            self.network.graph(head, member)(states | inputs) for member, states in enumerate(self.states)
+        ]
 
 
 class Network:
+    """One member, or several whose logits are averaged. Only the first labels words."""
+
     def __init__(
         self, archive: Archive, vocabulary: Vocabulary, encode: Callable[[str], Array] | None
     ) -> None:
         self.labels: dict[str, list[str]] = archive.header["labels"]
         self.conventions: list[str] = archive.header["conventions"]
+        self._weights: list[float] = archive.header["weights"]
         self._archive = archive
         self._vocabulary = vocabulary
         self._encode = encode
         self._graphs: dict[str, Graph] = {}
 
-    def graph(self, name: str) -> Graph:
+    def graph(self, head: str, member: int = 0) -> Graph:
+        name = f"{head}/{member}"
         if name not in self._graphs:
             self._graphs[name] = Graph(self._archive.arrays[name])
         return self._graphs[name]
 
+    def mean(self, logits: Sequence[Array]) -> Array:
+        weighted = [weight * each for weight, each in zip(self._weights, logits, strict=True)]
+        return sum(weighted[1:], start=weighted[0])
+
     def read(self, passage: Characters) -> Reading:
         inputs = search.encoder_inputs(passage, self._vocabulary)
-        encoded = {"encoded": self._encode(passage.chars)} if self._encode else {}
-        states, edges = self.graph("reader")(inputs | encoded)
-        return Reading(self, passage, {"states": states, "repeats": inputs["repeats"]}, edges)
+        if self._encode:
+            inputs["encoded"] = self._encode(passage.chars)
+        read = [self.graph("reader", member)(inputs) for member in range(len(self._weights))]
+        states = [{"states": states, "repeats": inputs["repeats"]} for states, _ in read]
+        return Reading(self, passage, states, self.mean([edges for _, edges in read]))

@@ -12,14 +12,14 @@ class Entities:
         self.is_first = [True] * size
         self._first = list(range(size))
         self._members: dict[int, list[int]] = {}
-        self._pools: list[Pool] = []
+        self.pools: list[Pool] = []
 
     def members(self, entity: int) -> Sequence[int]:
         return self._members.get(entity) or (entity,)
 
     def pool(self, column: Sequence[Any], holds_sets: bool = False) -> "Pool":
         pool = Pool(self, column, holds_sets)
-        self._pools.append(pool)
+        self.pools.append(pool)
         return pool
 
     def merge(self, anaphor: int, antecedent: int) -> None:
@@ -30,7 +30,7 @@ class Entities:
         first, second = firsts if antecedent > anaphor else sorted(firsts)
         if len(self.members(kept)) < len(self.members(moved)):
             kept, moved = moved, kept
-        for pool in self._pools:
+        for pool in self.pools:
             if kept in pool:
                 pool[kept] |= pool[moved]
         arrivals = self._members.pop(moved, None) or [moved]

@@ -46,6 +46,11 @@ class State:
             ("pool", attribute), lambda: self.entities.pool(self.mentions[attribute], holds_sets)
         )
 
+    def forget(self) -> None:
+        """Free what was computed on the way. Its cycles would otherwise wait for the collector."""
+        self._memory.clear()
+        self.entities.pools.clear()
+
     def link(self, edge: Edge) -> None:
         self.edges.append(edge)
         self.entities.merge(edge.anaphor, edge.antecedent)

@@ -9,7 +9,7 @@ thresholds:
   t_sure: 0.97     # a written rule links only where the network is this sure too
   t_link: 0.7      # the first ranker makes the easy links
   t_pronoun: 0.1
-  t_entity: 0.33   # and the second decides the rest
+  t_entity: 0.3    # and the second decides the rest
 
 conditions:
   unproposed:      {score: network_mention, below: 0.001}

@@ -19,7 +19,7 @@ from hansieve.training.network.encoded import EncodedTexts
 from hansieve.training.network.fitting import Fitting
 from hansieve.training.network.lessons import Lesson, label_sets
 from hansieve.training.network.modules import Network, Shape
-from hansieve.training.network.packing import packed
+from hansieve.training.network.packing import ensemble, packed
 from hansieve.training.progress import log, show_progress
 
 _MOST_FOLD_EPOCHS = 8  # a fold's network only has to make mistakes of the right kinds
@@ -72,7 +72,10 @@ class NetworkPlan:
             self.jobs, multiprocessing.get_context("spawn"), _start, (level,)
         ) as executor:
             futures = {held_out: executor.submit(_train, *run) for held_out, run in runs.items()}
-            return {held_out: future.result() for held_out, future in futures.items()}
+            networks = {held_out: future.result() for held_out, future in futures.items()}
+        if self.reads_encoder:  # beside the encoder, more heads cost almost no time
+            networks[None] = ensemble(networks[None], [networks[fold] for fold in range(FOLDS)])
+        return networks
 
     def _checkpoint(
         self, shape: Shape, fitting: Fitting, lessons: Sequence[Lesson], held_out: int | None

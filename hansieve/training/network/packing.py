@@ -1,5 +1,6 @@
 """A fitted network as the archive that `hansieve.models.network` runs."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -24,10 +25,18 @@ def packed(network: Network, vocabulary: Vocabulary, encoded: EncodedTexts | Non
     sample["states"] = torch.zeros(len(passage), shape.width)
     sample["logits"] = torch.zeros(len(spans))
     sample["convention"] = torch.tensor([0])
-    header: dict[str, Any] = {"labels": shape.labels, "conventions": shape.conventions}
+    header: dict[str, Any] = {"labels": shape.labels, "conventions": shape.conventions, "weights": [1]}
     if encoded and shape.encoder_layers:
         sample["encoded"] = torch.zeros(len(passage), shape.encoder_layers, shape.encoder_width)
         header["encoder"] = {"layers": encoded.layers, "checksum": encoded.checksum}
     return Archive(
-        header, {name: export(part, sample, quantise=True) for name, part in network.named_children()}
+        header, {f"{name}/0": export(part, sample, quantise=True) for name, part in network.named_children()}
     )
+
+
+def ensemble(whole: Archive, folds: Sequence[Archive]) -> Archive:
+    """The network trained on the whole corpus, with those of the folds sharing a second vote."""
+    arrays = dict(whole.arrays)
+    for member, fold in enumerate(folds, 1):
+        arrays |= {f"{head}/{member}": fold.arrays[f"{head}/0"] for head in ("reader", "finder", "linker")}
+    return Archive(whole.header | {"weights": [0.5, *[0.5 / len(folds)] * len(folds)]}, arrays)

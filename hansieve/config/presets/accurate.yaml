@@ -1,0 +1,5 @@
+# `fast`, with a network that reads a pretrained encoder, and rankers trained on that network's scores.
+format: 1
+extends: fast
+model: accurate
+encoder: google-bert/bert-base-chinese
