@@ -17,7 +17,7 @@ class IntegerLinear(nn.Module):
         layer.register_parameter("bias", None)
         layer.qconfig = per_channel_dynamic_qconfig  # type: ignore[assignment]
         with warnings.catch_warnings(action="ignore"):  # of its move to another package
-            self._product = QuantisedLinear.from_float(layer)
+            self._product = QuantisedLinear.from_float(layer)  # type: ignore[no-untyped-call]
 
     def forward(self, tokens: Tensor) -> Tensor:
         scales = tokens.abs().amax(-1, keepdim=True).clamp(min=1e-6)

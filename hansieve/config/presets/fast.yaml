@@ -9,7 +9,7 @@ thresholds:
   t_sure: 0.97     # a written rule links only where the network is this sure too
   t_link: 0.7      # the first ranker makes the easy links
   t_pronoun: 0.1
-  t_entity: 0.3    # and the second decides the rest
+  t_entity: 0.32   # and the second decides the rest
 
 conditions:
   unproposed:      {score: network_mention, below: 0.001}
@@ -51,6 +51,7 @@ prune:
   pruner_on_text: {mention: [no_mention, not pronoun, not proper_name, not is_speaker]}
 
 vetoes:
+  i_within_i: {anaphor: [not pronoun]}  # a relative clause may hold a pronoun for its own head
   unlikely_heads: null
   unlikely_strings: null
   other_name: null

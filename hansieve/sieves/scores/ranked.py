@@ -18,6 +18,8 @@ from hansieve.sieves.state import State
 
 RANKERS = ("link", "entity_link")  # each refines the logits of the one before, and the first the network's
 _NEGLIGIBLE = 0.01
+# A ranker learns beside networks trained on half the corpus, and so trusts the real one too little.
+_NETWORK_SHARE = 0.3
 
 
 class RankedPairs:
@@ -101,7 +103,9 @@ def _ranked(state: State, name: str) -> RankedPairs:
     inputs, scorer = RankerInputs(state, name), state.mentions.syntax.models.scorer(name)
     logits = inputs.prior.copy()
     for block in blocks(len(inputs.scored)):
-        logits[inputs.scored[block]] = scorer.logits(inputs.arrays(scorer.space, block))
+        chosen = inputs.scored[block]
+        own, network = scorer.logits(inputs.arrays(scorer.space, block)), inputs.pairs.network_logits[chosen]
+        logits[chosen] = own + _NETWORK_SHARE * (network - own)
     return RankedPairs(state, inputs.pairs, logits, inputs.scored)
 
 
