@@ -1,9 +1,7 @@
 """Compiles the `conditions` of a config."""
 
 import re
-from collections.abc import Callable
 from math import inf, isfinite
-from typing import Any
 
 import msgspec
 
@@ -70,9 +68,9 @@ class ConditionCompiler:
             return _COMPARISONS[form](value, spec.counterpart or value, spec.over == "entity")
         if len(given.keys() - {form, "above", "below"}) + bool(given.keys() & {"above", "below"}) > 1:
             raise self._origins.error(where, "a condition makes one test; give the second a name of its own")
-        return MentionCondition(value, self._predicate(value, spec, where))
+        return self._on_mention(value, spec, where)
 
-    def _predicate(self, attribute: str, spec: schema.Condition, where: KeyPath) -> Callable[[Any], object]:
+    def _on_mention(self, attribute: str, spec: schema.Condition, where: KeyPath) -> MentionCondition:
         kind = ATTRIBUTES[attribute].kind
         if spec.above is not None or spec.below is not None:
             if kind != "number":
@@ -80,9 +78,11 @@ class ConditionCompiler:
                     where, f"`{attribute}` is not a number; test it with `in` or `matches`"
                 )
             above, below = self._bounds(spec, where)
-            return lambda value: value is not None and above < value < below
+            return MentionCondition(
+                attribute, lambda value: value is not None and above < value < below, bounds=(above, below)
+            )
         if spec.among is None and spec.in_list is None and spec.matches is None:
-            return bool
+            return MentionCondition(attribute, bool)
         if kind in ("number", "flag") or (kind == "set" and spec.matches is not None):
             advice = {"number": "use `above` or `below`", "flag": "name it alone", "set": "use `in`"}[kind]
             raise self._origins.error(where, f"`{attribute}` is a {kind}; {advice}")
@@ -93,9 +93,11 @@ class ConditionCompiler:
                 ).search
             except (re.error, RecursionError, OverflowError) as error:
                 raise self._origins.error((*where, "matches"), f"not a regular expression: {error}") from None
-            return lambda value: value is not None and search(value)
+            return MentionCondition(attribute, lambda value: value is not None and search(value))
         values = self._values(attribute, spec, where)
-        return values.intersection if kind == "set" else values.__contains__
+        return MentionCondition(
+            attribute, values.intersection if kind == "set" else values.__contains__, values
+        )
 
     def _values(self, attribute: str, spec: schema.Condition, where: KeyPath) -> frozenset[str]:
         if spec.in_list is not None:

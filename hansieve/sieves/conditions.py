@@ -17,6 +17,9 @@ from hansieve.sieves.state import State, Test
 class MentionCondition:
     attribute: str
     holds: Callable[[Any], object]
+    # What `holds` compares with, by which `check` tells that two conditions exclude each other.
+    among: frozenset[str] | None = None
+    bounds: tuple[float, ...] = ()
 
     @property
     def needs(self) -> set[str]:
