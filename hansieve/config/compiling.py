@@ -10,6 +10,7 @@ from hansieve.config.reading import KeyPath
 from hansieve.mention.extraction import SOURCES
 from hansieve.sieves import rules
 from hansieve.sieves.conditions import MentionCondition, PairCondition
+from hansieve.sieves.custom import CUSTOM_CONDITIONS
 from hansieve.sieves.scores import PAIR_SCORES
 
 
@@ -47,7 +48,7 @@ class _RulebookCompiler:
         self._config, self._origins = loaded.config, loaded.origins
         self._genre, self._switches = genre, settings.switches
         compiler = ConditionCompiler(loaded, settings.thresholds)
-        self._conditions = {
+        self._conditions: dict[str, MentionCondition | PairCondition] = CUSTOM_CONDITIONS | {
             name: compiler.compile(name, spec) for name, spec in self._config.conditions.items()
         }
 
