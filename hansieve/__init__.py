@@ -4,6 +4,19 @@ from hansieve.document import Document, Entity, Mention, Result
 from hansieve.errors import HansieveError
 from hansieve.resolver import Resolver, resolve
 from hansieve.rewriting import rewrite
+from hansieve.sieves.custom import Candidate, mention_condition, pair_condition
 
 __version__ = "0.1.0"
-__all__ = ["Document", "Entity", "HansieveError", "Mention", "Resolver", "Result", "resolve", "rewrite"]
+__all__ = [
+    "Candidate",
+    "Document",
+    "Entity",
+    "HansieveError",
+    "Mention",
+    "Resolver",
+    "Result",
+    "mention_condition",
+    "pair_condition",
+    "resolve",
+    "rewrite",
+]
