@@ -24,6 +24,7 @@ class Annotation:
     chains: Chains
     source: str
     line: int
+    record: Record
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,12 @@ def annotation_of(record: Record, by_word: bool) -> Annotation:
     if by_word:
         assert isinstance(record, ConllRecord)
         return Annotation(
-            record.name, record.genre, record.words, record.word_chains, record.source, record.line
+            record.name, record.genre, record.words, record.word_chains, record.source, record.line, record
         )
     document = record.document
-    return Annotation(document.name, document.genre, document.text, record.chains, record.source, record.line)
+    return Annotation(
+        document.name, document.genre, document.text, record.chains, record.source, record.line, record
+    )
 
 
 def matched(
