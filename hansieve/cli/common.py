@@ -3,8 +3,10 @@
 import argparse
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from itertools import starmap
 from pathlib import Path
 from typing import TypeAlias, TypeVar
+from unicodedata import east_asian_width
 
 from hansieve import formats
 from hansieve.config.loading import DEFAULT_PRESET
@@ -111,12 +113,21 @@ def counted(items: Iterable[T]) -> Iterable[T]:
     return tqdm(items, unit=" documents", delay=0.2, leave=False)
 
 
-def table(rows: Sequence[Sequence[object]]) -> str:
-    """Aligned columns: the first to the left, the others to the right."""
+def table(rows: Sequence[Sequence[object]], left: int = 1) -> str:
+    """Aligned columns: the first `left` of them to the left, the others to the right."""
     cells = [[harmless(str(cell)) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = [[row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in cells]
-    return "\n".join("  ".join(line).rstrip() for line in lines)
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+
+    def padded(column: int, cell: str) -> str:
+        padding = " " * (widths[column] - _width(cell))
+        return cell + padding if column < left else padding + cell
+
+    return "\n".join("  ".join(starmap(padded, enumerate(row))).rstrip() for row in cells)
+
+
+def _width(text: str) -> int:
+    """On a terminal, where a Chinese character takes two columns."""
+    return sum(1 + (east_asian_width(char) in "WF") for char in text)
 
 
 def percent(share: float) -> str:
