@@ -31,6 +31,19 @@ FORMS: dict[str, tuple[str, ...]] = {
     "relation": (),
     "within": (),
 }
+MEANINGS = {
+    "attr": "A mention's attribute is in a list, matches a regular expression or "
+    "lies strictly between bounds; alone, it is true or known.",
+    "score": "A learned score of a mention or a pair lies strictly between numbers or thresholds.",
+    "same": "The anaphor's attribute equals the antecedent's (or its `with`); false if unknown. "
+    "With `over: entity`, their entities share a value.",
+    "shares": "Two sets have a member in common.",
+    "agree": "Like `shares`, but true if either value is unknown.",
+    "differ": "Both values are known, and have nothing in common.",
+    "subset": "All of the anaphor's values are among the antecedent's.",
+    "relation": "The two mentions stand in this relation.",
+    "within": "They are at most this many sentences apart.",
+}
 MENTION_SCORES = [name for name, each in ATTRIBUTES.items() if each.kind == "number" and each.needs]
 _UNFOLDED = re.compile(r"[^\x00-\x7f]+")
 
