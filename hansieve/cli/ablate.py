@@ -1,0 +1,127 @@
+"""`ablate`: what each part of a config is worth."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hansieve.cli import common
+from hansieve.cli.common import Commands, Options, percent
+from hansieve.cli.printing import print_json, print_lines, signed
+from hansieve.errors import located
+from hansieve.evaluation.metrics import CONLL_METRICS
+from hansieve.formats.streams import write_text
+from hansieve.resolver import Resolver
+
+if TYPE_CHECKING:
+    from hansieve.evaluation.variants import Variant
+
+_EXPERIMENTS = ("added", "sieves", "rules", "vetoes", "orders", "learning")
+
+
+def register(commands: Commands) -> None:
+    parser = common.command(commands, ablate)
+    parser.add_argument("key", type=Path, metavar="KEY", help="the right answer")
+    parser.add_argument(
+        "--input", type=Path, metavar="FILE", help="what to resolve (default: KEY, without its chains)"
+    )
+    common.add_config(parser)
+    parser.add_argument(
+        "-e",
+        "--experiments",
+        nargs="+",
+        choices=(*_EXPERIMENTS, "all", "none"),
+        default=_EXPERIMENTS[:2],
+        metavar="NAME",
+        help="`added`: sieves one at a time; `sieves`, `rules`, `vetoes`: each left out; "
+        "`orders`: random ones; `learning`: without it; or `all` or `none` (default: added sieves)",
+    )
+    parser.add_argument(
+        "--orders", type=common.positive, default=5, metavar="N", help="how many (default: %(default)s)"
+    )
+    parser.add_argument("--seed", type=int, default=0, help="of the random orders")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="also write the rows here")
+    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="also draw them here")
+    common.add_scoring(parser)
+    oracles = parser.add_argument_group("oracles", "Gold mentions, trees and names come from KEY.")
+    oracles.add_argument(
+        "--mentions",
+        choices=("system", "perfect-pruning", "gold-trees", "gold"),
+        default="system",
+        help="the config's own; its candidates that are gold; its own, from gold trees; or all gold ones",
+    )
+    oracles.add_argument(
+        "--trees", choices=("given", "gold"), default="given", help="for computing attributes"
+    )
+    oracles.add_argument(
+        "--names",
+        choices=("given", "system", "gold", "none"),
+        default="given",
+        help="default: the input's, or the system's if it has none",
+    )
+
+
+def ablate(options: Options) -> None:
+    """Measure what each sieve, rule and veto of a config is worth."""
+    from hansieve.evaluation import ablation, reports
+    from hansieve.evaluation.oracles import Oracle, case_of, inputs_with_keys
+
+    if options.chart and options.chart.suffix.lower() != ".svg":
+        raise located(options.chart, None, "the chart is an SVG file; end its name in .svg")
+    resolver, oracle = common.resolver_of(options), Oracle(options.mentions, options.trees, options.names)
+    wanted = _EXPERIMENTS if "all" in options.experiments else options.experiments
+    pairs = inputs_with_keys(options.key, options.input, options.encoding, common.warn)
+    outcomes = ablation.ablate(
+        resolver,
+        (case_of(resolver, document, key, oracle) for document, key in common.counted(pairs)),
+        list(_variants(resolver, wanted, options)),
+        incremental="added" in wanted,
+        longest=options.longest_only,
+    )
+    rows = reports.rows_of(outcomes)
+    if options.json:
+        print_json(rows)
+    else:
+        groups = [list(group) for _, group in groupby(rows, lambda row: row["experiment"])]
+        cells = [cells for group in groups for cells in _table(group, reports.labels(group))]
+        print_lines([common.table(cells[1:])])
+    for path, render in ((options.csv, reports.as_csv), (options.chart, reports.as_svg)):
+        if path:
+            write_text(path, render(rows))
+
+
+def _variants(resolver: Resolver, wanted: Sequence[str], options: Options) -> Iterator["Variant"]:
+    from hansieve.evaluation import variants
+
+    if "sieves" in wanted:
+        yield from variants.without_each_sieve(resolver)
+    if "rules" in wanted:
+        yield from variants.without_each_rule(resolver)
+    if "vetoes" in wanted:
+        yield from variants.without_each_veto(resolver)
+    if "orders" in wanted:
+        yield from variants.random_orders(resolver, options.orders, options.seed)
+    if "learning" in wanted:
+        yield variants.without_learning(resolver)
+
+
+def _table(rows: Sequence[dict[str, Any]], labels: Sequence[str]) -> Iterator[list[object]]:
+    links = ["Links", "Precision"] if rows[0]["links"] is not None else ["", ""]
+    heading: list[object] = [
+        rows[0]["experiment"].capitalize(),
+        "MUC",
+        "B³",
+        "CEAF-e",
+        "CoNLL",
+        "Change",
+        *links,
+    ]
+    yield [""] * len(heading)
+    yield heading
+    for label, row in zip(labels, rows, strict=True):
+        scores = [percent(row[f"{name}_f1"]) for name in CONLL_METRICS]
+        made = [
+            "" if row["links"] is None else row["links"],
+            percent(row["link_precision"]) if row["links"] else "",
+        ]
+        yield [f"  {label}", *scores, percent(row["conll"]), signed(row["change"]), *made]
