@@ -1,0 +1,99 @@
+"""Reviews a response file. Chains alone do not say which rule made them, so it looks for the run that did."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import msgspec
+
+from hansieve.document import Chains, Document, Entity, Mention, Result, Span
+from hansieve.evaluation.mistakes import Review, review
+from hansieve.evaluation.scoring import Matched
+from hansieve.formats.jsonl import JsonRecord
+from hansieve.formats.record import Record
+from hansieve.resolver import Resolver
+from hansieve.sieves.trace import Trace
+
+_TRIALS = 5  # documents with entities that no run reproduces, after which the response is taken to be foreign
+
+
+class _StatedMention(msgspec.Struct):
+    start: int
+    end: int
+    antecedent: Span | None = None
+    sieve: str | None = None
+    rule: str | None = None
+    confidence: float | None = None
+
+
+class _StatedEntity(msgspec.Struct):
+    mentions: list[_StatedMention]
+
+
+@dataclass(frozen=True)
+class _Run:
+    resolver: Resolver
+    reads_key: bool  # a JSON-lines response has lost the trees of its input, and the key may have them
+
+
+class Reviewer:
+    """Resolves each document again, and believes a run only where it gives the response's very chains."""
+
+    def __init__(self, resolvers: Sequence[Resolver], longest: bool = False) -> None:
+        self._resolver, self._longest = resolvers[0], longest
+        self._runs = [_Run(resolver, reads_key) for resolver in resolvers for reads_key in (False, True)]
+        self._reproduced = 0
+        self.unexplained = 0
+
+    def __call__(self, pair: Matched) -> Review:
+        key, has_text = pair.key.record, None not in pair.response.units[:1]
+        chains = _in_characters(pair)
+        for run, trace in self._traces(
+            pair.response.record.document if has_text else key.document, key.document
+        ):
+            result = run.resolver.finish(trace.state)
+            if _unordered(result.clusters) == _unordered(chains):
+                if chains:
+                    self._reproduced += 1
+                    self._runs.sort(key=lambda other: other is not run)
+                result = Result(replace(result.document, genre=key.document.genre), result.entities)
+                return review(result, key.chains, trace.state.mentions.syntax, trace, self._longest)
+        self.unexplained += 1
+        result = _as_stated(key.document, chains, pair.response.record)
+        return review(
+            result, key.chains, self._resolver.parse(key.document, propose=False), None, self._longest
+        )
+
+    def _traces(self, response: Document, key: Document) -> Iterator[tuple[_Run, Trace]]:
+        for run in list(self._runs) if self._reproduced or self.unexplained < _TRIALS else ():
+            candidates = run.resolver.candidates(key if run.reads_key else response)
+            yield run, Trace(candidates, run.resolver.rulebook(candidates.genre))
+
+
+def _in_characters(pair: Matched) -> Chains:
+    if isinstance(pair.response.units, str):
+        return pair.response.chains
+    words = pair.key.record.document.words or []
+    return [[(words[start][0], words[end - 1][1]) for start, end in chain] for chain in pair.response.chains]
+
+
+def _unordered(chains: Chains) -> set[frozenset[Span]]:
+    return set(map(frozenset, chains))
+
+
+def _as_stated(document: Document, chains: Chains, record: Record) -> Result:
+    """The chains, with the links and rules that our own JSON lines give for them."""
+    try:
+        entities = msgspec.convert(
+            record.fields.get("entities", []) if isinstance(record, JsonRecord) else [], list[_StatedEntity]
+        )
+    except msgspec.ValidationError:
+        entities = []  # another tool's field of the same name
+    stated = {(each.start, each.end): each for entity in entities for each in entity.mentions}
+
+    def mention(span: Span) -> Mention:
+        each = stated.get(span) or _StatedMention(*span)
+        text = document.text[slice(*span)]
+        return Mention(*span, text, "", False, each.antecedent, each.sieve, each.rule, each.confidence)
+
+    groups = [tuple(map(mention, chain)) for chain in sorted(map(sorted, chains)) if chain]
+    return Result(document, tuple(Entity(group[0].text, "", group, 1.0) for group in groups))
