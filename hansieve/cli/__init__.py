@@ -8,11 +8,11 @@ import sys
 from collections.abc import Sequence
 
 from hansieve import __version__
-from hansieve.cli import convert, resolve, score, train
+from hansieve.cli import ablate, check, compare, convert, errors, explain, resolve, score, train
 from hansieve.cli.common import report
 from hansieve.errors import HansieveError
 
-_COMMANDS = (resolve, score, convert, train)
+_COMMANDS = (resolve, score, convert, train, check, explain, ablate, compare, errors)
 
 
 def parser() -> argparse.ArgumentParser:

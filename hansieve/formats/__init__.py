@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hansieve.document import Result
 from hansieve.errors import located
-from hansieve.formats import conll, jsonl, terminal, text
+from hansieve.formats import conll, html, jsonl, terminal, text
 from hansieve.formats.record import Record
 from hansieve.formats.streams import Lines
 
@@ -15,7 +15,12 @@ Reader = Callable[[Iterable[str], str], Iterator[Record]]
 Writer = Callable[[Record, Result], str]
 
 READERS: dict[str, Reader] = {"text": text.read, "conll": conll.read, "jsonl": jsonl.read}
-WRITERS: dict[str, Writer] = {"conll": conll.write, "jsonl": jsonl.write, "brackets": terminal.write_plain}
+WRITERS: dict[str, Writer] = {
+    "conll": conll.write,
+    "jsonl": jsonl.write,
+    "brackets": terminal.write_plain,
+    "html": html.write,
+}
 _SUFFIXES = {".txt": "text", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
 _MOST_LEADING_LINES = 200
 
