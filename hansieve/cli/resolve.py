@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from hansieve.cli import common
 from hansieve.cli.common import Commands, Options
 from hansieve.config.loading import load_config
 from hansieve.errors import HansieveError, requiring
+from hansieve.formats import html
 from hansieve.formats.record import Record
 from hansieve.formats.streams import is_replaceable, open_output
 from hansieve.formats.terminal import harmless
@@ -49,6 +51,8 @@ def resolve(options: Options) -> int:
     """Find the entities in text, JSON lines or CoNLL files."""
     files, source_format, records = _open_inputs(options)
     output = options.to or (options.output and formats.format_by_name(options.output))
+    if output is None and options.output and options.output.suffix.lower() in (".html", ".htm"):
+        output = "html"
     if output in (None, "text"):
         is_watched = options.output is None and sys.stdout.isatty() and source_format in ("text", "jsonl")
         output = TERMINAL if is_watched else "jsonl" if source_format == "text" else source_format
@@ -79,7 +83,8 @@ def _run(options: Options, output: str, files: list[Path], records: Iterator[Rec
     if options.output and is_replaceable(options.output):
         identity = fingerprint(job, files, (options.source_format, options.encoding))
         with journalled(options.output, identity, options.resume) as journal:
-            for outcome in _outcomes(job, islice(records, journal.progress.records, None), options):
+            done = journal.progress.records
+            for outcome in _outcomes(job, islice(records, done, None), options, is_resumed=done > 0):
                 if outcome.failures and any(file.resolve() == options.output.resolve() for file in files):
                     raise HansieveError(
                         f"{options.output} is also the input and would lose that record; it is unchanged"
@@ -107,7 +112,9 @@ def _run(options: Options, output: str, files: list[Path], records: Iterator[Rec
     return SOME_RECORDS_FAILED if failures else 0
 
 
-def _outcomes(job: Job, records: Iterable[Record], options: Options) -> Iterator[Outcome]:
+def _outcomes(
+    job: Job, records: Iterable[Record], options: Options, is_resumed: bool = False
+) -> Iterator[Outcome]:
     work = chunks(common.counted(records))
     if options.scheduler:
         with requiring("dask"):
@@ -119,7 +126,9 @@ def _outcomes(job: Job, records: Iterable[Record], options: Options) -> Iterator
         outcomes = on_cores(job, work, options.jobs)
     else:
         outcomes = map(job, work)
+    opening = html.opening().encode() if job.output == "html" and not is_resumed else b""
     for outcome in outcomes:
         for failure in outcome.failures:
             common.report(f"error: {failure}")
-        yield outcome
+        yield replace(outcome, output=opening + outcome.output)
+        opening = b""
