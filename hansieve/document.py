@@ -131,6 +131,12 @@ class Result:
         shown = self.text if len(self.text) <= 40 else self.text[:40] + "…"
         return f"Result({shown!r}, entities={list(self.entities)})"
 
+    def _repr_html_(self) -> str:
+        """How Jupyter shows it."""
+        from hansieve.formats import html  # which imports this module
+
+        return html.inline(self)
+
 
 def longest_only(chains: Chains) -> Chains:
     """Drop each mention that ends where a longer one of its chain ends, then the chains left with one."""
