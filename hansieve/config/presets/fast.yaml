@@ -70,12 +70,46 @@ sieves:
     order: nearest
     mentions: all
     rules:
-      i_and_speaker: {anaphor: [plain_text, first_person, singular], pair: [spoken_by]}
-      you_and_addressee: {anaphor: [plain_text, second_person, singular], pair: [spoken_to]}
-      same_label: {anaphor: [plain_text, is_speaker], antecedent: [is_speaker], pair: [same_text]}
-      i_and_label: {anaphor: [plain_text, first_person, singular], antecedent: [is_speaker], pair: [same_speaker]}
-      you_and_label: {anaphor: [plain_text, second_person, singular, voiced], antecedent: [is_speaker], pair: [was_speaker]}
-      label_and_you: {anaphor: [plain_text, is_speaker], antecedent: [second_person, singular, voiced], pair: [was_addressee, adjacent]}
+      i_and_speaker:
+        anaphor: [plain_text, first_person, singular]
+        pair: [spoken_by]
+        examples:
+          - links: "[王磊/PERSON]1 (VP 说 ： “ [我/PN]1 同意 。 ”)"
+          - skips: "[王磊/PERSON]1 (VP 说 ： “ [你/PN]2 先 走 。 ”)"
+      you_and_addressee:
+        anaphor: [plain_text, second_person, singular]
+        pair: [spoken_to]
+        examples:
+          - links: "[王磊/PERSON]1 (VP (PP 对 [李娜/PERSON]2) 说 ： “ [你/PN]2 先 走 。 ”)"
+          - skips: "[王磊/PERSON]1 (VP (PP 对 [李娜/PERSON]2) 说 ： “ [我/PN]1 先 走 。 ”)"
+      same_label:
+        anaphor: [plain_text, is_speaker]
+        antecedent: [is_speaker]
+        pair: [same_text]
+        examples:
+          - links: "[甲]1 ： 走 吧 。 | [乙]2 ： 好 。 | [甲]1 ： 快 点 。"
+          - skips: "[甲]1 ： 走 吧 。 | [乙]2 ： 好 。"
+      i_and_label:
+        anaphor: [plain_text, first_person, singular]
+        antecedent: [is_speaker]
+        pair: [same_speaker]
+        examples:
+          - links: "[甲]1 ： [我/PN]1 累 了 。"
+          - skips: "[甲]1 ： 走 吧 。 | 乙 ： [我/PN]2 累 了 。"
+      you_and_label:
+        anaphor: [plain_text, second_person, singular, voiced]
+        antecedent: [is_speaker]
+        pair: [was_speaker]
+        examples:
+          - links: "[甲]1 ： 走 吧 。 | 乙 ： [你/PN]1 先 走 。"
+          - skips: "[甲]1 ： [你/PN]2 先 走 。 | 乙 ： 好 。"
+      label_and_you:
+        anaphor: [plain_text, is_speaker]
+        antecedent: [second_person, singular, voiced]
+        pair: [was_addressee, adjacent]
+        examples:
+          - links: "甲 ： [你/PN]1 去 吗 ？ | [乙]1 ： 去 。"
+          - skips: "甲 ： [我/PN]1 要 去 。 | [乙]2 ： 好 。"
   chinese_head: {require: [network_is_sure]}
   discourse: {require: [network_is_sure]}
   exact_string: {require: [network_is_sure], order: nearest}
@@ -105,8 +139,20 @@ sieves:
     order: nearest
     rules:
       distant_name: {anaphor: [plain_text, proper_name, not one_char], antecedent: [name], pair: [same_text, not in_reach]}
-      acronym: {anaphor: [plain_text, not inner], antecedent: [not list, not inner], pair: [acronym, near]}
-      surname_and_title: {anaphor: [plain_text, not inner], antecedent: [person_name, not list], pair: [addresses_name, near]}
+      acronym:
+        anaphor: [plain_text, not inner]
+        antecedent: [not list, not inner]
+        pair: [acronym, near]
+        examples:
+          - links: "[青山/ORG 师范/ORG 大学/ORG]1 很 美 ， 我 爱 [青师大/ORG]1"
+          - skips: "[青山/ORG 师范/ORG 大学/ORG]1 挨着 [青医大/ORG]2"
+      surname_and_title:
+        anaphor: [plain_text, not inner]
+        antecedent: [person_name, not list]
+        pair: [addresses_name, near]
+        examples:
+          - links: "[王磊/PERSON]1 到 了 ， 大家 欢迎 [王/NR 先生/NN]1"
+          - skips: "[王磊/PERSON]1 到 了 ， 大家 欢迎 [李/NR 先生/NN]2"
   leftover_pronouns:
     order: {best: entity_link}
     rules:
@@ -114,7 +160,13 @@ sieves:
   last_person:
     order: clause_by_clause
     rules:
-      named: {anaphor: [plain_text, he_or_she], antecedent: [person_name, not list, not inner], pair: [adjacent]}
+      named:
+        anaphor: [plain_text, he_or_she]
+        antecedent: [person_name, not list, not inner]
+        pair: [adjacent]
+        examples:
+          - links: "我 认识 [王磊/PERSON]1 。 [他/PN]1 很 忙 。"
+          - skips: "我 认识 [王磊/PERSON]1 。 天 黑 了 。 [他/PN]2 没 来 。"
 
 # The rankers see which rules of these sieves fire, whether or not they are in the pipeline.
 evidence: [discourse, precise_constructs, strict_head_a, proper_head]
