@@ -45,7 +45,7 @@ class Reviewer:
         self.unexplained = 0
 
     def __call__(self, pair: Matched) -> Review:
-        key, has_text = pair.key.record, None not in pair.response.units[:1]
+        key, has_text = pair.key.record, None not in list(pair.response.units[:1])
         chains = _in_characters(pair)
         for run, trace in self._traces(
             pair.response.record.document if has_text else key.document, key.document

@@ -244,8 +244,8 @@ sieves:
         antecedent: [list]
         pair: [same_conjuncts]
         examples:
-          - links: "[老师/NN 和/CC 家长/NN]1 (VP 来 了) 。 [家长/NN 与/CC 老师/NN]1 (VP 坐下 了) 。"
-          - skips: "[老师/NN 和/CC 家长/NN]1 (VP 来 了) 。 [老师/NN 和/CC 学生/NN]2 (VP 走 了) 。"
+          - links: "[木匠/NN 和/CC 瓦匠/NN]1 (VP 来 了) 。 [瓦匠/NN 与/CC 木匠/NN]1 (VP 坐下 了) 。"
+          - skips: "[木匠/NN 和/CC 瓦匠/NN]1 (VP 来 了) 。 [木匠/NN 和/CC 铁匠/NN]2 (VP 走 了) 。"
       short_form:
         anaphor: [not pronoun]
         antecedent: [name, not list]
