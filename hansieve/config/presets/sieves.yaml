@@ -80,6 +80,7 @@ conditions:
   modifiers_known:  {subset: modifiers}
   places_known:     {subset: proper_modifiers}
   numerals_known:   {subset: numerals}
+  same_numerals:    {same: numerals}
   no_contrast:      {agree: contrasts}
   no_shared_char:   {differ: name_chars}
   person_fits:      {agree: person, over: entity}
@@ -322,6 +323,13 @@ sieves:
         examples:
           - links: "[一/CD 项/M 复杂/VA 的/DEC 计划/NN]1 通过 了 ， [这/DT 项/M 很/AD 复杂/VA 的/DEC 计划/NN]1 要 三 年"
           - skips: "[旧/JJ 计划/NN]1 作废 了 ， [这/DT 项/M 新/JJ 计划/NN]2 通过 了"
+      same_count:
+        anaphor: [nominal, not list, not inner]
+        antecedent: [not list, not inner]
+        pair: [same_head, no_contrast, same_numerals]
+        examples:
+          - links: "[两/CD 艘/M 渔船/NN]1 出海 了 。 [迷航/VV 的/DEC 两/CD 艘/M 渔船/NN]1 已经 回来 。"
+          - skips: "[两/CD 艘/M 渔船/NN]1 出海 了 。 [赶来/VV 的/DEC 五/CD 艘/M 渔船/NN]2 已经 回来 。"
 
   proper_head:
     rules:
