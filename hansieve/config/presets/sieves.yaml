@@ -244,8 +244,10 @@ sieves:
         anaphor: [list]
         antecedent: [list]
         pair: [same_conjuncts]
+        exempt: [other_name]  # a list is headed by its last name, so reordering it changes that
         examples:
           - links: "[木匠/NN 和/CC 瓦匠/NN]1 (VP 来 了) 。 [瓦匠/NN 与/CC 木匠/NN]1 (VP 坐下 了) 。"
+          - links: "[青山/GPE 和/CC 白水/GPE]1 (VP 相邻) 。 [白水/GPE 与/CC 青山/GPE]1 (VP 通 了 车) 。"
           - skips: "[木匠/NN 和/CC 瓦匠/NN]1 (VP 来 了) 。 [木匠/NN 和/CC 铁匠/NN]2 (VP 走 了) 。"
       short_form:
         anaphor: [not pronoun]
