@@ -138,7 +138,13 @@ sieves:
   leftover_names:
     order: nearest
     rules:
-      distant_name: {anaphor: [plain_text, proper_name, not one_char], antecedent: [name], pair: [same_text, not in_reach]}
+      distant_name:
+        anaphor: [plain_text, proper_name, not one_char]
+        antecedent: [name]
+        pair: [same_text, not in_reach]
+        examples:
+          - links: "[王磊/PERSON]1 走 了 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 [王磊/PERSON]1 回来 了 。"
+          - skips: "[王磊/PERSON] 走 了 。 [王磊/PERSON] 回来 了 。"
       acronym:
         anaphor: [plain_text, not inner]
         antecedent: [not list, not inner]
