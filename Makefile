@@ -9,7 +9,7 @@ BUNDLED := hansieve/models/bundled
 # Tests and type checks cover every extra. This release of PyTorch is the one that the bundled models were trained with.
 DEVELOPMENT := torch==2.13.0 -e '.[accurate,dask,dev,train]'
 
-.PHONY: demo test lint bench models
+.PHONY: demo test lint bench models paper-tables reference
 
 demo: $(VENV)/installed
 	$(HANSIEVE) resolve data/story.txt --to brackets
@@ -24,6 +24,13 @@ lint: $(VENV)/installed-for-development
 
 bench: $(VENV)/installed-for-development
 	$(BIN)/python bench/run.py --data $(DATA) $(BENCH)
+
+paper-tables: $(VENV)/installed
+	$(BIN)/python bench/paper_tables.py $(CONLL)/dev.gold.conll.gz $(CONLL)/dev.auto.conll.gz
+
+reference: $(VENV)/installed
+	$(HANSIEVE) reference --markdown > docs/reference.md
+	$(HANSIEVE) reference --schema > docs/config.schema.json
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
