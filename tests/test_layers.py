@@ -42,4 +42,5 @@ def test_no_part_imports_one_above_or_beside_it():
             for other in imported_parts(path)
             if other != part and LEVELS[other] >= LEVELS[part]
         ]
-    assert wrong == []
+    # Jupyter looks for its hook on the result itself, which imports the viewer only when it is shown.
+    assert wrong == [("document.py", "formats")]
