@@ -9,7 +9,7 @@ BUNDLED := hansieve/models/bundled
 # Tests and type checks cover every extra. This release of PyTorch is the one that the bundled models were trained with.
 DEVELOPMENT := torch==2.13.0 -e '.[accurate,dask,dev,train]'
 
-.PHONY: demo test lint bench models paper-tables reference
+.PHONY: demo test lint bench models paper-model paper-tables reference
 
 demo: $(VENV)/installed
 	$(HANSIEVE) resolve data/story.txt --to brackets
@@ -24,6 +24,23 @@ lint: $(VENV)/installed-for-development
 
 bench: $(VENV)/installed-for-development
 	$(BIN)/python bench/run.py --data $(DATA) $(BENCH)
+
+# Remakes the bundled models and the `paper` preset. A stopped run resumes from its checkpoints in WORK.
+TRAIN = $(HANSIEVE) train $(CONLL)/train.auto.conll.gz --gold $(CONLL)/train.gold.conll.gz --work $(WORK)/checkpoints
+DICTIONARY = $$($(BIN)/python -c "from importlib.metadata import distribution; print(distribution('jieba').locate_file('jieba/dict.txt'))")
+models: $(VENV)/installed-for-development
+	$(BIN)/pip install --quiet jieba==0.42.1
+	$(TRAIN) -c fast -o $(WORK)/fast --epochs 16 --teacher google-bert/bert-base-chinese --dictionary $(DICTIONARY)
+	cd $(WORK)/fast && cp names.npz counts.npz vocabulary.npz network.npz $(CURDIR)/$(BUNDLED)/common
+	cd $(WORK)/fast && cp genres.npz pruner.npz link.npz entity_link.npz calibration.npz $(CURDIR)/$(BUNDLED)/fast
+	$(TRAIN) -c accurate -o $(WORK)/accurate --epochs 7
+	cd $(WORK)/accurate && cp network.npz pruner.npz link.npz entity_link.npz calibration.npz $(CURDIR)/$(BUNDLED)/accurate
+	$(MAKE) paper-model
+
+paper-model: $(VENV)/installed
+	$(HANSIEVE) tune $(CONLL)/dev.auto.conll.gz -c sieves --cross-validate -o hansieve/config/presets/paper.yaml
+	$(TRAIN) -c paper -o $(WORK)/paper
+	cp $(WORK)/paper/calibration.npz $(BUNDLED)/common
 
 paper-tables: $(VENV)/installed
 	$(BIN)/python bench/paper_tables.py $(CONLL)/dev.gold.conll.gz $(CONLL)/dev.auto.conll.gz

@@ -82,7 +82,7 @@ def test_training_again_resumes_from_the_checkpoints_and_gives_the_same_model(tr
     before = {path.name: Archive.load(path) for path in (folder / "model").glob("*.npz")}
     times = [path.stat().st_mtime_ns for path in sorted(folder.glob("model.work/*.safetensors"))]
     assert main(arguments) == 0
-    assert len(times) == 3
+    assert len(times) == 5
     assert times == [path.stat().st_mtime_ns for path in sorted(folder.glob("model.work/*.safetensors"))]
     assert Archive.load(folder / "model/calibration.npz").header == before["calibration.npz"].header
 

@@ -8,8 +8,8 @@ thresholds:
   t_mention: 0.04  # prune a candidate that is less likely than this to be a mention
   t_sure: 0.97     # a written rule links only where the network is this sure too
   t_link: 0.7      # the first ranker makes the easy links
-  t_pronoun: 0.1
   t_entity: 0.32   # and the second decides the rest
+  t_pronoun: 0.1   # in plain text, 他 and 她 nearly always have an antecedent, so a weak one will do
 
 conditions:
   unproposed:      {score: network_mention, below: 0.001}
@@ -18,7 +18,8 @@ conditions:
   plain_text:      {attr: given, in: [text]}
   voiced:          {attr: voiced}
   is_speaker:      {attr: is_speaker}
-  proper_name:     {attr: name_type, in: [PERSON, ORG, EVENT, LAW, FAC]}
+  proper_name:     {attr: name_type, in: [PERSON, ORG, GPE, EVENT, LAW, FAC]}
+  the_body:        {attr: text, matches: "^(该|这[家所])(公司|集团|企业|银行|机构|组织|学校|校|大学|医院|厂)$"}
   he_she_it:       {attr: text, in: [他, 她, 它, 他们, 她们]}
   he_or_she:       {attr: text, in: [他, 她]}
   other_person:    {differ: person}
@@ -48,7 +49,7 @@ prune:
   learned: null
   stray: {mention: [unproposed, unrepeated, not plain_text]}
   pruner: {mention: [no_mention, not plain_text]}
-  pruner_on_text: {mention: [no_mention, not pronoun, not proper_name, not is_speaker]}
+  pruner_on_text: {mention: [no_mention, not pronoun, not proper_name, not is_speaker, not the_body]}
 
 vetoes:
   i_within_i: {anaphor: [not pronoun]}  # a relative clause may hold a pronoun for its own head
@@ -58,8 +59,14 @@ vetoes:
   overlapping: {pair: [overlapping]}
   contrast: {anaphor: [nominal], antecedent: [nominal], pair: [other_contrast, same_head]}
   other_place: {anaphor: [nominal], antecedent: [nominal], pair: [other_place, same_head]}
-  other_full_name: {anaphor: [person_name], antecedent: [person_name], pair: [other_full_name]}
-  other_gender: {anaphor: [plain_text, singular, animate], antecedent: [plain_text, singular, animate], pair: [other_gender]}
+  other_full_name:
+    anaphor: [person_name, not list]
+    antecedent: [person_name, not list]
+    pair: [other_full_name]
+  other_gender:
+    anaphor: [plain_text, singular, animate]
+    antecedent: [plain_text, singular, animate]
+    pair: [other_gender]
   i_is_not_you:
     anaphor: [speech_role, singular, voiced]
     antecedent: [speech_role, singular, voiced]
@@ -139,13 +146,6 @@ sieves:
   leftover_names:
     order: nearest
     rules:
-      distant_name:
-        anaphor: [plain_text, proper_name, not one_char]
-        antecedent: [name]
-        pair: [same_text, not in_reach]
-        examples:
-          - links: "[王磊/PERSON]1 走 了 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 [王磊/PERSON]1 回来 了 。"
-          - skips: "[王磊/PERSON] 走 了 。 [王磊/PERSON] 回来 了 。"
       acronym:
         anaphor: [plain_text, not inner]
         antecedent: [not list, not inner]
@@ -160,6 +160,24 @@ sieves:
         examples:
           - links: "[王磊/PERSON]1 到 了 ， 大家 欢迎 [王/NR 先生/NN]1"
           - skips: "[王磊/PERSON]1 到 了 ， 大家 欢迎 [李/NR 先生/NN]2"
+      the_body:
+        anaphor: [plain_text, the_body, not inner]
+        antecedent: [name, subject, not person_name, not list]
+        pair: [adjacent]
+        examples:
+          - links: "[远航/ORG]1 (VP 发布 了 年报) 。 [该/DT 公司/NN]1 (VP 盈利 了) 。"
+          - skips: "[王磊/PERSON]1 (VP 发布 了 年报) 。 [该/DT 公司/NN]2 (VP 盈利 了) 。"
+  distant_names:  # beyond what the network reads at once
+    order: nearest
+    mentions: all
+    rules:
+      same_name:
+        anaphor: [plain_text, proper_name, name, not one_char, not inner]
+        antecedent: [name, not inner]
+        pair: [same_text, not in_reach]
+        examples:
+          - links: "[王磊/PERSON]1 走 了 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 静 。 [王磊/PERSON]1 回来 了 。"
+          - skips: "[王磊/PERSON] 走 了 。 [王磊/PERSON] 回来 了 。"
   leftover_pronouns:
     order: {best: entity_link}
     rules:
@@ -189,5 +207,6 @@ pipeline:
   - rank_pronouns
   - merge_entities
   - leftover_names
+  - distant_names
   - leftover_pronouns
   - last_person

@@ -5,10 +5,12 @@ import logging
 import multiprocessing
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
+from safetensors.torch import load_file
+from torch import nn
 
 from hansieve.archive import Archive
 from hansieve.models.encoder import Encoder
@@ -22,7 +24,8 @@ from hansieve.training.network.modules import Network, Shape
 from hansieve.training.network.packing import ensemble, packed
 from hansieve.training.progress import log, show_progress
 
-_MOST_FOLD_EPOCHS = 8  # a fold's network only has to make mistakes of the right kinds
+# A fold's network only has to make mistakes of the right kinds. One that reads an encoder learns faster.
+_MOST_FOLD_EPOCHS = {False: 8, True: 6}
 
 
 @dataclass(frozen=True)
@@ -55,50 +58,57 @@ class NetworkPlan:
             encoded.add(self.encoder, [lesson.source for lesson in lessons])
             if self.reads_encoder:
                 shape = Shape(256, (1, 2, 4), labels, conventions, len(encoded.layers), encoded.width)
-        runs = {}
-        for held_out in (None, *range(FOLDS)):
-            chosen = [
-                lesson for lesson, example in zip(lessons, examples, strict=True) if example.fold != held_out
-            ]
-            fitting = Fitting(
-                self.vocabulary,
-                self.epochs if held_out is None else min(self.epochs, _MOST_FOLD_EPOCHS),
-                self.seed,
-                encoded,
-            )
-            runs[held_out] = shape, fitting, chosen, self._checkpoint(shape, fitting, chosen, held_out)
-        level = log.getEffectiveLevel()
-        with ProcessPoolExecutor(
-            self.jobs, multiprocessing.get_context("spawn"), _start, (level,)
-        ) as executor:
-            futures = {held_out: executor.submit(_train, *run) for held_out, run in runs.items()}
-            networks = {held_out: future.result() for held_out, future in futures.items()}
-        if self.reads_encoder:  # beside the encoder, more heads cost almost no time
-            networks[None] = ensemble(networks[None], [networks[fold] for fold in range(FOLDS)])
+        fitting = Fitting(self.vocabulary, self.epochs, self.seed, encoded)
+        shorter = replace(fitting, epochs=min(self.epochs, _MOST_FOLD_EPOCHS[self.reads_encoder]))
+        runs: dict[int | None, _Run] = {None: _Run("network", shape, fitting, lessons, self.work)}
+        for fold in range(FOLDS):
+            others = [each for each, example in zip(lessons, examples, strict=True) if example.fold != fold]
+            runs[fold] = _Run(f"network-without-fold-{fold}", shape, shorter, others, self.work)
+        context = multiprocessing.get_context("spawn")
+        with ProcessPoolExecutor(self.jobs, context, _start, (log.getEffectiveLevel(),)) as executor:
+            networks = dict(zip(runs, executor.map(_Run.train, runs.values()), strict=True))
+            if self.reads_encoder:  # beside the encoder, more heads cost almost no time
+                members = [runs[fold].continued(fold + 1, runs[None]) for fold in range(FOLDS)]
+                networks[None] = ensemble([networks[None], *executor.map(_Run.train, members)])
         return networks
 
-    def _checkpoint(
-        self, shape: Shape, fitting: Fitting, lessons: Sequence[Lesson], held_out: int | None
-    ) -> Path:
-        """Named by all that it was trained from, so that another run never resumes from it."""
-        digest = hashlib.sha256(
-            repr((shape, fitting.epochs, fitting.seed, fitting.encoded and fitting.encoded.checksum)).encode()
-        )
-        digest.update(self.vocabulary.char_vectors.tobytes() + self.vocabulary.word_vectors.tobytes())
-        for lesson in lessons:
+
+@dataclass(frozen=True)
+class _Run:
+    name: str
+    shape: Shape
+    fitting: Fitting
+    lessons: Sequence[Lesson]
+    work: Path
+    start: Path | None = None  # the checkpoint of a network to go on from
+
+    @property
+    def checkpoint(self) -> Path:
+        """Named by all that it is trained from, so that another run never resumes from it."""
+        fitting, vocabulary = self.fitting, self.fitting.vocabulary
+        settings = self.shape, fitting.epochs, fitting.seed, fitting.encoded and fitting.encoded.checksum
+        digest = hashlib.sha256(repr(settings).encode())
+        digest.update(vocabulary.char_vectors.tobytes() + vocabulary.word_vectors.tobytes())
+        for lesson in self.lessons:
             digest.update(repr((lesson.source, lesson.chains)).encode() + lesson.labels.tobytes())
-        name = "network" if held_out is None else f"network-without-fold-{held_out}"
-        return self.work / f"{name}.{digest.hexdigest()[:12]}.safetensors"
+        return self.work / f"{self.name}.{digest.hexdigest()[:12]}.safetensors"
+
+    def continued(self, member: int, whole: "_Run") -> "_Run":
+        """This fold's network, taught the whole corpus. It errs differently from the one that began there."""
+        fitting = replace(whole.fitting, epochs=(whole.fitting.epochs + 1) // 2, seed=whole.fitting.seed + member)
+        shape = replace(self.shape, dropout=2 * self.shape.dropout)
+        return _Run(f"member-{member}", shape, fitting, whole.lessons, self.work, self.checkpoint)
+
+    def train(self) -> Archive:
+        torch.manual_seed(self.fitting.seed)
+        network = Network(self.shape, self.fitting.vocabulary)
+        if self.start:
+            nn.ModuleDict({"network": network}).load_state_dict(load_file(self.start), strict=False)
+        self.fitting.fit(network, self.lessons, self.checkpoint)
+        return packed(network, self.fitting.vocabulary, self.fitting.encoded)
 
 
 def _start(log_level: int) -> None:
     torch.set_num_threads(1)  # the result then does not depend on the number of cores
     if log_level <= logging.INFO:
         show_progress()
-
-
-def _train(shape: Shape, fitting: Fitting, lessons: Sequence[Lesson], checkpoint: Path) -> Archive:
-    torch.manual_seed(fitting.seed)
-    network = Network(shape, fitting.vocabulary)
-    fitting.fit(network, lessons, checkpoint)
-    return packed(network, fitting.vocabulary, fitting.encoded)

@@ -34,9 +34,9 @@ def packed(network: Network, vocabulary: Vocabulary, encoded: EncodedTexts | Non
     )
 
 
-def ensemble(whole: Archive, folds: Sequence[Archive]) -> Archive:
-    """The network trained on the whole corpus, with those of the folds sharing a second vote."""
-    arrays = dict(whole.arrays)
-    for member, fold in enumerate(folds, 1):
-        arrays |= {f"{head}/{member}": fold.arrays[f"{head}/0"] for head in ("reader", "finder", "linker")}
-    return Archive(whole.header | {"weights": [0.5, *[0.5 / len(folds)] * len(folds)]}, arrays)
+def ensemble(members: Sequence[Archive]) -> Archive:
+    """One network that averages these. Only the first keeps its tagger."""
+    arrays = dict(members[0].arrays)
+    for number, member in enumerate(members):
+        arrays |= {f"{head}/{number}": member.arrays[f"{head}/0"] for head in ("reader", "finder", "linker")}
+    return Archive(members[0].header | {"weights": [1 / len(members)] * len(members)}, arrays)
