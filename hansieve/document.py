@@ -1,11 +1,20 @@
 """What goes into the resolver and what comes out. Every span is end-exclusive."""
 
-from collections.abc import Sequence
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 MAX_CHARS = 5_000_000  # in one document
+NAME_TYPES = (
+    *("PERSON", "GPE", "LOC", "FAC", "ORG", "NORP", "EVENT", "WORK_OF_ART", "PRODUCT", "LAW", "LANGUAGE"),
+    *("DATE", "TIME", "CARDINAL", "ORDINAL", "MONEY", "PERCENT", "QUANTITY"),
+)
+PROPER_TYPES = frozenset(NAME_TYPES[: NAME_TYPES.index("DATE")])
+_SEGMENT = re.compile(r"\r\n?|\n|\S+")
+_LATIN_PAIR = re.compile(r"[0-9A-Za-z]{2}")
 
 Span = tuple[int, int]
 Chains = list[list[Span]]
@@ -31,6 +40,14 @@ class Trees:
     ends: list[int] = field(default_factory=list)
     parents: list[int] = field(default_factory=list)
 
+    def add(self, label: str, start: int, end: int, parent: int) -> int:
+        """Append a node, and return its number."""
+        self.labels.append(label)
+        self.starts.append(start)
+        self.ends.append(end)
+        self.parents.append(parent)
+        return len(self.labels) - 1
+
     def extend(self, other: "Trees", words_before: int) -> None:
         nodes_before = len(self.labels)
         self.labels.extend(other.labels)
@@ -45,6 +62,9 @@ class Document:
 
     `sentences` and `words` are code-point spans of `text`. There is one speaker a sentence ("" if
     unknown) and one Treebank tag a word. Gold chains never travel in here.
+
+    A document with words follows its corpus's conventions, unless it is `plain`: a text that a tool
+    has segmented. `knowledge` is what the user knows of this document alone.
     """
 
     text: str
@@ -56,6 +76,53 @@ class Document:
     tags: Sequence[str] | None = None
     names: Sequence[Name] | None = None
     trees: Trees | None = None
+    plain: bool = False
+    knowledge: Mapping[str, Any] | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        return self.plain or self.words is None
+
+    @classmethod
+    def from_segmented(cls, words: str | Iterable[str], name: str = "") -> "Document":
+        """Plain text whose words are given: with spaces between them, or one by one as from `jieba.cut`."""
+        is_spaced = isinstance(words, str)
+        parts, spans, end = [""], [], 0
+        for word in _SEGMENT.findall(words) if isinstance(words, str) else words:
+            gap = " " if is_spaced and _LATIN_PAIR.match(parts[-1][-1:] + word[:1]) else ""
+            parts.append(gap + word)
+            end += len(parts[-1])
+            if word.strip():
+                spans.append((end - len(word.lstrip()), end - len(word) + len(word.rstrip())))
+        return cls("".join(parts), name, words=spans, plain=True)
+
+    @classmethod
+    def from_turns(cls, turns: Iterable[tuple[str, str]], name: str = "") -> "Document":
+        """A dialogue from pairs of a speaker and what they say, one turn a line."""
+        lines, spans, start = [], [], 0
+        for speaker, said in turns:
+            if said.strip():
+                spans.append((start, start + len(said), speaker))
+            lines.append(said)
+            start += len(said) + 1
+        return cls("\n".join(lines), name, knowledge={"turns": spans})
+
+    @classmethod
+    def from_text_and_words(cls, text: str, sentences: Sequence[Sequence[str]], **layers: Any) -> "Document":
+        """Keep the text's own spacing, unless it is not these words or has a space after every one."""
+        words: list[Span] = []
+        spans, end, touching = [], 0, 0
+        for sentence in sentences:
+            for word in sentence:
+                start = text.find(word, end)
+                if start < 0 or text[end:start].strip():
+                    return cls.from_words(sentences, **layers)
+                touching += start == end > 0
+                words.append((start, end := start + len(word)))
+            spans.append((words[-len(sentence)][0] if sentence else end, end))
+        if text[end:].strip() or not touching:
+            return cls.from_words(sentences, **layers)
+        return cls(text, sentences=spans, words=words, **layers)
 
     @classmethod
     def from_words(cls, sentences: Sequence[Sequence[str]], **layers: Any) -> "Document":
@@ -130,6 +197,36 @@ class Result:
     def __repr__(self) -> str:
         shown = self.text if len(self.text) <= 40 else self.text[:40] + "…"
         return f"Result({shown!r}, entities={list(self.entities)})"
+
+
+def word_spans(chains: Chains, words: Sequence[Span]) -> Chains:
+    """Code-point spans as the spans of the words that they touch."""
+    starts = [start for start, _ in words]
+    return [
+        [(max(bisect_right(starts, start) - 1, 0), bisect_left(starts, end)) for start, end in spans]
+        for spans in chains
+    ]
+
+
+def text_spans(chains: Chains, words: Sequence[Span]) -> Chains:
+    """Spans of words as code-point spans."""
+    return [[(words[start][0], words[end - 1][1]) for start, end in spans] for spans in chains]
+
+
+def distinct(chains: Chains) -> Chains:
+    """Keep each span in its first place only: widening mentions to whole tokens can make two alike."""
+    seen: set[Span] = set()
+    kept = []
+    for spans in chains:
+        kept.append([span for span in dict.fromkeys(spans) if span not in seen])
+        seen.update(spans)
+    return kept
+
+
+def without_spaces(text: str, chains: Chains) -> tuple[str, Chains]:
+    """The text without white space, in which formats differ, and the chains as spans of that."""
+    before = list(accumulate((not char.isspace() for char in text), initial=0))
+    return "".join(text.split()), [[(before[start], before[end]) for start, end in spans] for spans in chains]
 
 
 def longest_only(chains: Chains) -> Chains:

@@ -8,6 +8,7 @@ from hansieve.annotate import tetra
 from hansieve.annotate.bio import tagged_names
 from hansieve.archive import Array
 from hansieve.document import Document, Trees
+from hansieve.knowledge.finding import Known
 from hansieve.models.characters import Characters
 from hansieve.models.network import PLAIN_TEXT, Network, Proposals, Reading
 from hansieve.models.vocabulary import code_points
@@ -19,7 +20,9 @@ _ALPHANUMERIC = np.array([chr(code).isalnum() for code in range(128)])
 class NetworkPass:
     """Positions count characters without white space; a cut is the position before a word."""
 
-    def __init__(self, document: Document, folded: str, network: Network, propose: bool) -> None:
+    def __init__(
+        self, document: Document, folded: str, network: Network, propose: bool, known: Known | None = None
+    ) -> None:
         self._document, self._network, self._propose = document, network, propose
         self._characters = characters = Characters.of(
             folded, document.sentences or [], document.speakers or []
@@ -35,10 +38,13 @@ class NetworkPass:
             self._allowed[self._given] = True
             # Some corpora give each character a line. Those are places to cut, but they are not words.
             is_bare = document.tags is None and document.names is None and document.trees is None
-            self._segments = is_bare and len(document.words) > 0.9 * len(characters)
-            self._convention = document.genre
+            self._segments = is_bare and not document.plain and len(document.words) > 0.9 * len(characters)
+            self._convention = PLAIN_TEXT if document.plain else document.genre
             if not self._segments:
                 self._cuts = self._allowed
+        self._mentions = None if known is None else characters.from_text(list(known.mentions))
+        if known and self._segments:
+            self._cut_around(known)
         self._labels = document.tags is None or document.trees is None
         self._tags: list[str] = []
         self._name_tags: list[str] = []
@@ -53,13 +59,27 @@ class NetworkPass:
         allowed[1:-1] |= ~inside_latin
         return allowed
 
+    def _cut_around(self, known: Known) -> None:
+        spans = self._characters.from_text(list(known.terms))
+        for (start, end), term in zip(spans.tolist(), known.terms.values(), strict=True):
+            if term.is_word:
+                self._cuts[start + 1 : end] = self._allowed[start + 1 : end] = False
+        self._cuts[spans] = self._allowed[spans] = True
+
+    def _mentions_between(self, start: int, end: int) -> Array | None:
+        if self._mentions is None:
+            return None
+        inside: Array = self._mentions[(self._mentions[:, 0] >= start) & (self._mentions[:, 1] <= end)]
+        return inside - start
+
     def run(self) -> tuple[Document, Proposals | None]:
         found: list[tuple[int, int, Proposals]] = []
         for start, new, end in self._characters.passages():
             reading = self._network.read(self._characters[start:end])
             wanted = np.concatenate([[False], reading.edges[:, 0] > 0])
             if self._propose:
-                proposals = reading.propose(self._convention, self._allowed[start : end + 1])
+                given = self._mentions_between(start, end)
+                proposals = reading.propose(self._convention, self._allowed[start : end + 1], given)
                 wanted[proposals.spans[proposals.logits[:, 0] > _SURE_MENTION_LOGIT]] = True
                 found.append((start, new, proposals))
             if self._segments:

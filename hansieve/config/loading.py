@@ -1,17 +1,20 @@
 """Finds a config, lays it over those that it extends, and checks it against the schema."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
 from hansieve.config.checking import check_file
+from hansieve.config.knowledge import with_facts, with_knowledge_rules
 from hansieve.config.merging import overlay
 from hansieve.config.origins import Origins
 from hansieve.config.reading import Parsed, parse_file
-from hansieve.config.schema import FORMAT, Config
+from hansieve.config.schema import FORMAT, Annotator, Config
 from hansieve.errors import HansieveError, located, unknown
+from hansieve.knowledge.facts import GeneralFacts, KnowledgeError, Stated, facts_of
+from hansieve.knowledge.terms import Knowledge
 from hansieve.models.store import BUNDLED
 
 DEFAULT_PRESET = "fast"
@@ -23,6 +26,21 @@ class LoadedConfig:
     config: Config
     origins: Origins
     model_folders: list[Path]  # the most specific first
+
+    def amended(self, knowledge: Stated | None = None, annotator: str | None = None) -> "LoadedConfig":
+        """The same, with more knowledge or another annotator."""
+        config = self.config
+        if annotator:
+            if annotator not in get_args(Annotator):
+                raise HansieveError(unknown("annotator", annotator, get_args(Annotator)))
+            config = msgspec.structs.replace(config, annotator=annotator)
+        if knowledge:
+            config = with_facts(config, facts_of(knowledge, GeneralFacts))
+        return replace(self, config=config)
+
+    def informed(self) -> "LoadedConfig":
+        """The same, with the rules that apply the knowledge which a document brings."""
+        return replace(self, config=with_knowledge_rules(self.config))
 
 
 def load_config(source: str | Path) -> LoadedConfig:
@@ -37,7 +55,21 @@ def load_config(source: str | Path) -> LoadedConfig:
             folders.insert(0, _model_folder(model, path, origins))
         if (encoder := parsed.data.get("encoder")) and (path.parent / encoder).is_dir():
             data["encoder"] = str(path.parent / encoder)
-    return LoadedConfig(msgspec.convert(data, Config, strict=False), origins, folders)
+        if dictionaries := (parsed.data.get("knowledge") or {}).get("dictionaries"):
+            data["knowledge"]["dictionaries"] = [str(path.parent / name) for name in dictionaries]
+    return LoadedConfig(
+        _with_own_knowledge(msgspec.convert(data, Config, strict=False), origins), origins, folders
+    )
+
+
+def _with_own_knowledge(config: Config, origins: Origins) -> Config:
+    if config.knowledge is None:
+        return config
+    try:
+        Knowledge(config.knowledge)  # here, while a fault can still be given its line
+    except KnowledgeError as error:
+        raise origins.error(("knowledge", *error.where), str(error)) from None
+    return with_facts(msgspec.structs.replace(config, knowledge=None), config.knowledge)
 
 
 def _lineage(source: str | Path) -> list[tuple[Path, Parsed]]:

@@ -4,8 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
+from hansieve.knowledge.facts import GeneralFacts
+
 FORMAT = 1
 Probability = Annotated[float, Meta(ge=0, le=1)]
+Annotator = Literal["embedded", "stanza"]
 Switch = Literal["on", "off"]
 
 
@@ -93,6 +96,8 @@ class Config(Settings):
     extends: str | None = None
     model: str | None = None
     encoder: str | None = None
+    annotator: Annotator = "embedded"
+    knowledge: GeneralFacts | None = None
     guess_genre: bool = False
     lists: dict[str, list[str]] = {}
     conditions: dict[str, Condition] = {}

@@ -1,0 +1,54 @@
+# How the user's knowledge wins. These rules join a config only when there is knowledge to apply.
+# The sieve then runs first and heeds no veto but these, and no filter prunes a `known_mention`.
+
+conditions:
+  known_mention:       {attr: known}
+  known_contradicted:  {attr: contradicted}
+  known_pronoun:       {attr: kind, in: [pronoun]}
+  known_person:        {attr: known_type, in: [PERSON]}
+  known_thing:         {attr: known_type, in: [ORG, GPE, LOC, FAC, PRODUCT, EVENT, WORK_OF_ART, LAW]}
+  known_inanimate:     {attr: marked_animacy, in: [inanimate]}
+  known_gendered:      {attr: marked_gender}
+  known_has_gender:    {attr: known_gender}
+  known_has_type:      {attr: known_type}
+  known_has_rivals:    {attr: known_rivals}
+  known_speaks:        {attr: known_speaker}
+  known_same_entity:   {same: known_entity}
+  known_description:   {relation: describes}
+  known_rival:         {shares: known_as, with: known_rivals}
+  known_other_gender:  {differ: known_gender, with: marked_gender}
+  known_other_type:    {differ: known_type}
+  known_other_speaker: {differ: known_speaker}
+
+extract: [known]
+
+prune:
+  known_otherwise: {mention: [known_contradicted]}
+
+vetoes:
+  known_apart:   {anaphor: [known_has_rivals], antecedent: [known_has_rivals], pair: [known_rival]}
+  known_gender:  {anaphor: [known_has_gender], antecedent: [known_gendered], pair: [known_other_gender]}
+  known_type:    {anaphor: [known_has_type], antecedent: [known_has_type], pair: [known_other_type]}
+  known_speaker: {anaphor: [known_speaks], antecedent: [known_speaks], pair: [known_other_speaker]}
+  known_person:  {anaphor: [known_person], antecedent: [known_pronoun, known_inanimate]}
+  known_thing:   {anaphor: [known_thing], antecedent: [known_pronoun, known_gendered]}
+
+sieves:
+  knowledge:
+    order: nearest
+    mentions: all
+    rules:
+      speaker:
+        anaphor: [known_pronoun, known_speaks]
+        pair: [known_same_entity]
+        confidence: 1
+      same_name:
+        pair: [known_same_entity]
+        confidence: 1
+      # Pronouns may find the name through the longer phrase, but the user's span is the one written.
+      description:
+        pair: [known_description]
+        confidence: 1
+        written: false
+
+pipeline: [knowledge]

@@ -1,0 +1,128 @@
+"""Finds the user's knowledge in one document."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+from hansieve.document import Document, Span, word_spans
+from hansieve.knowledge.facts import KnowledgeError, Marked, Turn, name_type
+from hansieve.knowledge.terms import Knowledge, Term, spelling
+from hansieve.models.characters import Characters
+
+_LINE = re.compile(r"[^\r\n]+")
+_LATIN_PAIR = re.compile(r"[0-9a-z]{2}")
+
+
+@dataclass(frozen=True)
+class Known:
+    """Spans count code points until the document has its words, and words from then on."""
+
+    terms: dict[Span, Term]
+    speakers: dict[str, Term]  # those of the document's speakers whom the user vouches for
+    only_mentions: bool
+
+    def over_words(self, words: Sequence[Span]) -> "Known":
+        spans = word_spans([list(self.terms)], words)[0]
+        return replace(self, terms=dict(zip(spans, self.terms.values(), strict=True)))
+
+    @cached_property
+    def mentions(self) -> dict[Span, Term]:
+        return {span: term for span, term in self.terms.items() if term.is_mention}
+
+
+def marked_terms(knowledge: Knowledge, text: str) -> dict[Span, Term]:
+    """The mentions that were given by position."""
+    terms: dict[Span, Term] = {}
+    for marked in knowledge.marked:
+        span = _trimmed(marked, text)
+        term = terms.get(span) or knowledge.term(spelling(text[slice(*span)])) or Term()
+        terms[span] = term._replace(type=name_type(marked.type) or term.type, is_mention=True, is_word=False)
+    return terms
+
+
+def turns_of(knowledge: Knowledge, text: str, folded: str) -> list[Turn]:
+    """In order: the turns that were given by position, or else the lines that a listed speaker opens."""
+    turns = sorted(
+        (Turn(*_trimmed(turn, text), turn.speaker) for turn in knowledge.turns), key=lambda turn: turn.start
+    )
+    for earlier, turn in pairwise(turns):
+        if turn.start < earlier.end:
+            raise KnowledgeError(f"the turns that start at {earlier.start} and {turn.start} overlap")
+    if turns or not knowledge.speakers:
+        return turns
+    for line in _LINE.finditer(folded):
+        label, colon, _ = line[0].partition("：")
+        if colon and (name := "".join(label.split()).strip("[]【】")) in knowledge.speakers:
+            turns.append(Turn(*line.span(), name))
+    return turns
+
+
+def _trimmed(given: Marked | Turn, text: str) -> Span:
+    start, end = given.start, given.end
+    if not 0 <= start < end <= len(text) or not len(inside := Characters.of(text[start:end], [(0, 0)], [""])):
+        problem = f"[{start}, {end}] holds nothing of the text's {len(text):,} characters"
+        raise KnowledgeError(f"{problem}; count code points from 0, and leave the end out")
+    return start + int(inside.offsets[0]), start + int(inside.offsets[-1]) + 1
+
+
+def find(
+    knowledge: Knowledge, document: Document, folded: str, marked: dict[Span, Term], turns: Sequence[Turn]
+) -> Known:
+    """The document must have its sentences and speakers."""
+    terms = dict(_spelt_terms(knowledge, document, folded, marked)) | marked
+    groups: dict[Hashable, list[list[Hashable]]] = {}
+    for group in knowledge.apart:
+        keys: list[Hashable] = [
+            knowledge.identity(member) if isinstance(member, str) else _trimmed(member, document.text)
+            for member in group
+        ]
+        for key in keys:
+            groups.setdefault(key, []).append(keys)
+
+    def with_rivals(term: Term, *own: Hashable) -> Term:
+        if not (keys := frozenset(groups.keys() & own)):
+            return term
+        rivals = frozenset(other for key in keys for group in groups[key] for other in group if other != key)
+        return term._replace(keys=keys, rivals=rivals)
+
+    if groups:
+        for span, term in terms.items():
+            terms[span] = with_rivals(term, span, knowledge.identity(folded[slice(*span)]))
+    speakers, given = {}, {turn.speaker for turn in turns}
+    for label in filter(str.strip, set(document.speakers or ())):
+        term = knowledge.term(spelling(label)) or Term()
+        if term.entity or label in given or spelling(label) in knowledge.speakers:
+            speakers[label] = with_rivals(
+                term._replace(entity=term.entity or label), knowledge.identity(label)
+            )
+    return Known(terms, speakers, knowledge.only_mentions)
+
+
+def _spelt_terms(
+    knowledge: Knowledge, document: Document, folded: str, marked: dict[Span, Term]
+) -> Iterator[tuple[Span, Term]]:
+    """From left to right, the longest term that breaks no sentence, Latin word or given mention."""
+    characters = Characters.of(folded, document.sentences or [], document.speakers or [])
+    offsets, sentences = characters.offsets.tolist(), characters.sentences.tolist()
+    edges = sorted({edge for span in marked for edge in span})
+    # A corpus's words are the units of its file, so no term may cut one.
+    fixed = None if document.is_plain else {edge for word in document.words or [] for edge in word}
+    reached = 0
+    for first, last in sorted(knowledge.occurrences(characters.chars), key=lambda span: (span[0], -span[1])):
+        start, end = offsets[first], offsets[last - 1] + 1
+        if (
+            first >= reached
+            and sentences[first] == sentences[last - 1]
+            and bisect_right(edges, start) == bisect_right(edges, end - 1)
+            and (
+                fixed.issuperset((start, end))
+                if fixed
+                else not any(edge and _LATIN_PAIR.match(folded, edge - 1) for edge in (start, end))
+            )
+            and (term := knowledge.term(characters.chars[first:last]))
+        ):
+            reached = last
+            yield (start, end), term

@@ -1,0 +1,132 @@
+"""The user's knowledge as a lexicon: checked, folded and indexed for finding in a text."""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from hansieve.document import Span
+from hansieve.knowledge.facts import (
+    DocumentFacts,
+    GeneralFacts,
+    KnowledgeError,
+    Marked,
+    Profile,
+    dictionary_entry,
+    name_type,
+)
+from hansieve.lexicon.folding import fold_prose
+
+
+class Term(NamedTuple):
+    """What is known of a string, or of a span."""
+
+    entity: str | None = None  # the name that it is, or is an alias of, as the user wrote it
+    type: str = ""
+    gender: str | None = None
+    is_mention: bool = True
+    is_word: bool = False  # whether it must stay in one piece
+    keys: frozenset[Hashable] = frozenset()  # by which `apart` names it
+    rivals: frozenset[Hashable] = frozenset()  # the keys that it must stay apart from
+
+
+def spelling(written: str, *where: str | int) -> str:
+    """As it is looked for: folded, and without white space."""
+    if not (folded := "".join(fold_prose(written).split())):
+        raise KnowledgeError("a name, alias, mention or speaker is empty; remove it", *where)
+    return folded
+
+
+class Knowledge:
+    """One layer of facts, over a `base` that it may correct. The base is shared and never copied."""
+
+    def __init__(self, facts: GeneralFacts | DocumentFacts, base: "Knowledge | None" = None) -> None:
+        self._layers: list[Knowledge] = [self, *(base._layers if base else ())]
+        self._terms: dict[str, Term] = {}
+        self._profiles: dict[str, tuple[str, str | None]] = {}  # each entity's type and gender
+        self.only_mentions: bool = facts.only_mentions or bool(base and base.only_mentions)
+        self.speakers: frozenset[str] = frozenset(
+            [*(spelling(name, "speakers") for name in facts.speakers), *(base.speakers if base else ())]
+        )
+        self.turns = facts.turns if isinstance(facts, DocumentFacts) else []
+        self.marked: list[Marked] = []
+        self.apart: list[list[str | Marked]] = [*map(list, facts.apart), *(base.apart if base else ())]
+        self._add_words(facts.words)
+        for mention in [*facts.mentions, *(member for group in facts.apart for member in group)]:
+            self._add_mention(mention)
+        self._add_names(facts.names)
+        self._check_apart()
+        self._lengths: dict[str, set[int]] = {}  # of the terms that start with each character
+        for term in self._terms:
+            self._lengths.setdefault(term[0], set()).add(len(term))
+
+    def _add_words(self, lines: list[str]) -> None:
+        for number, line in enumerate(lines):
+            if entry := dictionary_entry(line, "words", number):
+                word = spelling(entry[0])
+                known = self.term(word) or Term(is_mention=False)
+                self._terms[word] = known._replace(
+                    type=entry[1] or known.type, is_mention=known.is_mention or bool(entry[1]), is_word=True
+                )
+
+    def _add_mention(self, mention: str | Marked) -> None:
+        if isinstance(mention, Marked):
+            self.marked.append(mention)
+        else:
+            text = spelling(mention, "mentions")
+            self._terms[text] = (self.term(text) or Term())._replace(is_mention=True)
+
+    def _add_names(self, names: dict[str, Profile | str]) -> None:
+        owners: dict[str, str] = {}
+        for name, stated in names.items():
+            profile = Profile(stated) if isinstance(stated, str) else stated
+            earlier = self.term(spelling(name, "names")) or Term()
+            entity = earlier.entity or name
+            found_type = name_type(profile.type, "names", name, "type") or earlier.type
+            self._profiles[entity] = (
+                found_type or ("PERSON" if profile.gender else ""),
+                profile.gender or earlier.gender,
+            )
+            for written in (name, *profile.aliases):
+                text = spelling(written, "names", name, "aliases")
+                if owners.setdefault(text, name) != name:
+                    problem = f"'{written}' stands for both '{owners[text]}' and '{name}'; keep it under one"
+                    raise KnowledgeError(problem, "names", name, "aliases")
+                # A firm's name keeps its words, so that 该公司 can still find the 公司 at its end.
+                is_word = self._profiles[entity][0] in ("PERSON", "") or (self.term(text) or Term()).is_word
+                self._terms[text] = Term(entity, is_word=is_word)
+
+    def _check_apart(self) -> None:
+        for number, group in enumerate(self.apart):
+            if len(group) < 2:
+                problem = "each item of `apart` lists two or more that differ, such as [贾宝玉, 甄宝玉]"
+                raise KnowledgeError(problem, "apart", number)
+            seen: dict[str, str] = {}
+            for name in (member for member in group if isinstance(member, str)):
+                if (identity := self.identity(name)) in seen:
+                    problem = f"'{seen[identity]}' and '{name}' are one name, so they cannot stay apart"
+                    raise KnowledgeError(problem, "apart", number)
+                seen[identity] = name
+
+    def term(self, text: str) -> Term | None:
+        """What the topmost layer says of a spelling."""
+        for layer in self._layers:
+            if term := layer._terms.get(text):
+                if term.entity is None:
+                    return term
+                profiles = (each._profiles.get(term.entity) for each in self._layers)
+                return Term(term.entity, *next(filter(None, profiles)), is_word=term.is_word)
+        return None
+
+    def identity(self, written: str) -> str:
+        """One spelling for a name and all its aliases."""
+        text = spelling(written)
+        term = self.term(text)
+        return spelling(term.entity) if term and term.entity else text
+
+    def occurrences(self, chars: str) -> Iterator[Span]:
+        """Every place of a folded text that has a term, overlapping or not, in no order."""
+        for layer in self._layers:
+            terms, lengths = layer._terms, layer._lengths
+            for start in [start for start, char in enumerate(chars) if char in lengths] if terms else ():
+                for length in lengths[chars[start]]:
+                    if chars[start : start + length] in terms and start + length <= len(chars):
+                        yield start, start + length

@@ -1,0 +1,126 @@
+"""What the user has said of a mention. Without such knowledge, every value is unknown."""
+
+from hansieve.document import Span
+from hansieve.knowledge.terms import Term, spelling
+from hansieve.mention.table import Column, Mentions, attribute
+
+_NOTHING = Term(is_mention=False)
+_LONGEST_CORE = 60  # words
+
+
+def _given(mentions: Mentions) -> dict[Span, Term]:
+    known = mentions.syntax.annotated.known
+    return known.mentions if known else {}
+
+
+def _terms(mentions: Mentions) -> list[Term]:
+    return [term or _NOTHING for term in mentions["known_term"]]
+
+
+@attribute("flag")
+def known(mentions: Mentions) -> Column:
+    """Whether the user gave this very span: as a mention, a name or an alias."""
+    return list(map(_given(mentions).__contains__, mentions.spans))
+
+
+@attribute("flag")
+def contradicted(mentions: Mentions) -> Column:
+    """Whether the span cuts across a given mention, or is not given though all mentions are."""
+    known, given = mentions.syntax.annotated.known, _given(mentions)
+    if known and known.only_mentions:
+        return [span not in given for span in mentions.spans]
+    around: dict[int, list[Span]] = {}
+    for start, end in given:
+        for cut in range(start + 1, end):
+            around.setdefault(cut, []).append((start, end))
+    return [
+        (start in around or end in around)
+        and (start, end) not in given
+        and (
+            any(its_end < end for _, its_end in around.get(start, ()))
+            or any(its_start > start for its_start, _ in around.get(end, ()))
+        )
+        for start, end in mentions.spans
+    ]
+
+
+@attribute()
+def known_core(mentions: Mentions) -> Column:
+    """The given mention that a longer phrase is about, as 郑海 is in 该公司总裁郑海. A list has none."""
+    given, syntax = _given(mentions), mentions.syntax
+    starts: dict[int, list[int]] = {}
+    for start, end in sorted(given):
+        starts.setdefault(end, []).append(start)
+
+    def core(start: int, end: int, head: int) -> Span | None:
+        for its_end in {end, head + 1} & starts.keys():
+            for its_start in starts[its_end]:
+                if start <= its_start < start + _LONGEST_CORE:
+                    is_list = "CC" in syntax.tags[start:its_start] or "、" in syntax.words[start:its_start]
+                    return None if is_list else (its_start, its_end)
+        return None
+
+    return [
+        core(*span, head) if (span[1] in starts or head + 1 in starts) and span not in given else None
+        for span, head in zip(mentions.spans, mentions["head_position"], strict=True)
+    ]
+
+
+@attribute()
+def known_term(mentions: Mentions) -> Column:
+    """All that is known of a given mention, or of the speaker whom an unquoted 我 or a name stands for."""
+    known = mentions.syntax.annotated.known
+    terms = list(map(_given(mentions).get, mentions.spans))
+    if not known or not known.speakers:
+        return terms
+    labels = mentions.syntax.document.speakers or []
+    by_name = {spelling(label): term for label, term in known.speakers.items()}
+    columns = (mentions[name] for name in ("text", "kind", "person", "marked_number", "quoted", "sentence"))
+    for row, (text, kind, person, number, is_quoted, sentence) in enumerate(zip(*columns, strict=True)):
+        if person == "first" and number == "singular" and not is_quoted:
+            speaker = known.speakers.get(labels[sentence])
+        else:
+            speaker = by_name.get(text) if kind == "name" else None
+        if speaker and not (own := terms[row] or _NOTHING).entity:
+            terms[row] = speaker._replace(keys=speaker.keys | own.keys, rivals=speaker.rivals | own.rivals)
+    return terms
+
+
+@attribute()
+def known_entity(mentions: Mentions) -> Column:
+    """The user's name for what the mention stands for."""
+    return [term.entity for term in _terms(mentions)]
+
+
+@attribute()
+def known_speaker(mentions: Mentions) -> Column:
+    """The same, if that is one of the given speakers."""
+    known = mentions.syntax.annotated.known
+    speakers = {term.entity for term in known.speakers.values()} if known else set()
+    return [entity if entity in speakers else None for entity in mentions["known_entity"]]
+
+
+@attribute()
+def known_type(mentions: Mentions) -> Column:
+    """The name's type, if the user gave it."""
+    return [term.type or None for term in _terms(mentions)]
+
+
+@attribute(values=("male", "female"))
+def known_gender(mentions: Mentions) -> Column:
+    """The gender that the user gave to the name, or to the name that the phrase is about."""
+    given = _given(mentions)
+    cores = [given.get(core, _NOTHING) for core in mentions["known_core"]]
+    return [term.gender or core.gender for term, core in zip(_terms(mentions), cores, strict=True)]
+
+
+@attribute("set")
+def known_as(mentions: Mentions) -> Column:
+    """The members of `apart` that the mention is."""
+    return [term.keys for term in _terms(mentions)]
+
+
+@attribute("set")
+def known_rivals(mentions: Mentions) -> Column:
+    """The members of `apart` that it must stay apart from."""
+    return [term.rivals for term in _terms(mentions)]
