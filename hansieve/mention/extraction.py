@@ -3,9 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 
-from hansieve.document import Span
+from hansieve.document import PROPER_TYPES, Span
 from hansieve.lexicon.folding import fold
-from hansieve.mention.attributes.form import PROPER_TYPES
 from hansieve.mention.syntax import Syntax
 from hansieve.mention.table import Mentions
 
@@ -77,9 +76,14 @@ def network(syntax: Syntax) -> Iterable[Span]:
     return [(start, end) for start, end in proposals.spans.tolist()] if proposals else []
 
 
+def known(syntax: Syntax) -> Iterable[Span]:
+    """The names and mentions that the user gave."""
+    return syntax.annotated.known.mentions if syntax.annotated.known else []
+
+
 SOURCES: dict[str, Callable[[Syntax], Iterable[Span]]] = {
     source.__name__: source
-    for source in (phrases, determiners, lone_words, names, prefixes, repeats, speakers, network)
+    for source in (phrases, determiners, lone_words, names, prefixes, repeats, speakers, network, known)
 }
 
 

@@ -122,6 +122,11 @@ def spoken_to(mentions: Mentions) -> Pairs:
     return _rows(mentions, [(span, voices[head].addressee_span) for span, head in _pronouns(mentions)])
 
 
+def describes(mentions: Mentions) -> Pairs:
+    """The antecedent is a mention that the user gave, and the anaphor a longer phrase about it."""
+    return _rows(mentions, zip(mentions.spans, mentions["known_core"], strict=True))
+
+
 RELATIONS: dict[str, Callable[[Mentions], Pairs]] = {
     relation.__name__: relation
     for relation in (
@@ -134,5 +139,6 @@ RELATIONS: dict[str, Callable[[Mentions], Pairs]] = {
         subject,
         spoken_by,
         spoken_to,
+        describes,
     )
 }

@@ -120,4 +120,7 @@ class Speech:
     def _identity(self, span: Span) -> str:
         """A name is one speaker throughout; any other phrase speaks only for this quotation."""
         head = span[1] - 1
+        known = self._syntax.annotated.known
+        if known and (term := known.mentions.get((head, head + 1))) and term.entity:
+            return fold(term.entity)
         return self._syntax.words[head] if self._syntax.tags[head] == "NR" else f"(phrase {span[0]})"

@@ -16,6 +16,8 @@ PLAIN_TEXT = "(plain text)"
 ANY_GENRE = "(any genre)"
 UNPROPOSED_LOGIT = -8.0  # a link this unlikely is dropped, and what is not proposed counts as this unlikely
 _UNCHOSEN_LOGIT = -12.0
+_GIVEN_LOGIT = 0.0  # a mention that the user gives need not be mentioned twice
+_AS_NUMBER = np.array([1 << 32, 1])
 
 
 @dataclass(frozen=True)
@@ -70,15 +72,19 @@ class Reading:
         cuts = np.cumsum([len(labels) for labels in self.network.labels.values()])
         return dict(zip(self.network.labels, np.split(logits, cuts[:-1], axis=1), strict=True))
 
-    def propose(self, convention: str, cuts: Array) -> Proposals:
-        """`cuts` marks the only positions at which a mention may start or end."""
+    def propose(self, convention: str, cuts: Array, given: Array | None = None) -> Proposals:
+        """`cuts` marks the only positions at which a mention may start or end; `given` spans are mentions."""
         known = self.network.conventions
         inputs = {"convention": np.array([known.index(convention if convention in known else ANY_GENRE)])}
         may_start, may_end = (self.edges[:, 1:] > search.EDGE_LOGIT).T
         spans = search.spans_between(self.passage, may_start & cuts[:-1], may_end & cuts[1:])
+        if given is not None:
+            spans = np.concatenate([given, spans[~np.isin(spans @ _AS_NUMBER, given @ _AS_NUMBER)]])
         logits = np.zeros((0, 2), dtype=np.float32)
         if len(spans):
             logits = self.network.mean([found for (found,) in self._ask("finder", inputs | {"spans": spans})])
+            if given is not None:
+                logits[: len(given)] = np.maximum(logits[: len(given)], _GIVEN_LOGIT)
             kept = search.likeliest(spans, logits[:, 0], len(self.passage))
             spans, logits = spans[kept], logits[kept]
         if len(spans) < 2:

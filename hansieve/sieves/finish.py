@@ -37,6 +37,8 @@ def trees_of(state: State, calibration: Calibration, min_confidence: float = 0) 
             neighbours.setdefault(edge.antecedent, []).append(Tie(edge.anaphor, edge, confidence))
     if state.mentions.syntax.annotated.is_plain_text:
         hidden.update(_shorter_twins(state))
+    if state.mentions.syntax.annotated.known:  # the user's own spans are always written
+        hidden -= {row for row, is_known in enumerate(state.mentions["known"]) if is_known}
     seen = set()
     for root in sorted(neighbours.keys() - hidden):
         if root in seen:
@@ -92,12 +94,28 @@ def entities_of(state: State, calibration: Calibration, min_confidence: float = 
             else:
                 written.append(Mention(*facts))
         confidence = calibration(ENTITY, joint_confidence(tree))
-        entities.append(Entity(*_name_and_type(state, sorted(tree)), tuple(written), round(confidence, 3)))
+        entities.append(
+            Entity(*_known_name_and_type(state, sorted(tree)), tuple(written), round(confidence, 3))
+        )
     return tuple(entities)
 
 
 def joint_confidence(tree: Tree) -> float:
     return prod([tie.confidence for tie in tree.values() if tie])
+
+
+def _known_name_and_type(state: State, rows: list[int]) -> tuple[str, str]:
+    """The user's own name and type for the entity win over those that its mentions suggest."""
+    name, name_type = _name_and_type(state, rows)
+    if state.mentions.syntax.annotated.known is None:
+        return name, name_type
+    names, types = state.mentions["known_entity"], state.mentions["known_type"]
+    # A speaker's label, which may be a mere letter, yields to any proper name.
+    named = [row for row in rows if names[row] and (state.mentions["known"][row] or not name_type)]
+    return (
+        names[named[0]] if named else name,
+        next((types[row] for row in rows if types[row]), name_type),
+    )
 
 
 def _name_and_type(state: State, rows: list[int]) -> tuple[str, str]:

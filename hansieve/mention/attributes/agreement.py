@@ -64,17 +64,20 @@ def marked_number(mentions: Mentions) -> Column:
 
 @attribute(values=("male", "female"))
 def marked_gender(mentions: Mentions) -> Column:
-    """Gender that a pronoun, a title or a kinship term shows."""
+    """Gender that a pronoun, a title or a kinship term shows, unless the user gave another."""
     genders = _labelled(
         mentions, male_words="male", female_words="female", male_pronouns="male", female_pronouns="female"
     )
     rows = zip(mentions["head"], mentions["title"], mentions["coordinated"], strict=True)
-    return [
+    shown = [
         None
         if is_list
         else genders.get(head) or genders.get(title) or (genders.get(head[-2:]) if len(head) > 2 else None)
         for head, title, is_list in rows
     ]
+    if mentions.syntax.annotated.known is None:
+        return shown
+    return [known or own for known, own in zip(mentions["known_gender"], shown, strict=True)]
 
 
 @attribute(values=("animate", "inanimate"))

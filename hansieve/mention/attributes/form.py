@@ -1,12 +1,8 @@
 """What a mention is: its string, head, kind and name."""
 
+from hansieve.document import NAME_TYPES, PROPER_TYPES
 from hansieve.mention.table import Column, Mentions, attribute
 
-NAME_TYPES = (
-    *("PERSON", "GPE", "LOC", "FAC", "ORG", "NORP", "EVENT", "WORK_OF_ART", "PRODUCT", "LAW", "LANGUAGE"),
-    *("DATE", "TIME", "CARDINAL", "ORDINAL", "MONEY", "PERCENT", "QUANTITY"),
-)
-PROPER_TYPES = frozenset(NAME_TYPES[: NAME_TYPES.index("DATE")])
 _PRONOUN_LISTS = ("first_person", "second_person", "third_person", "reflexive")
 
 
