@@ -10,6 +10,7 @@ from hansieve.errors import RecordError
 from hansieve.formats import jsonl, terminal
 from hansieve.formats.record import Record
 from hansieve.formats.text import TextRecord
+from hansieve.knowledge.facts import KnowledgeError
 from hansieve.resolver import Resolver
 
 REWRITE, TERMINAL = "rewrite", "terminal"  # outputs beside the formats
@@ -57,7 +58,10 @@ class Job:
         return Outcome(len(records), "".join(texts).encode(errors="backslashreplace"), failures)
 
     def _process(self, record: Record) -> str:
-        result = self.resolver.resolve(record.document)
+        try:
+            result = self.resolver.resolve(record.document)
+        except KnowledgeError as error:
+            raise record.error(str(error)) from None
         if self.output == REWRITE:
             rewritten = rewriting.rewrite(result, self.min_confidence)
             if isinstance(record, TextRecord):

@@ -4,10 +4,11 @@ import argparse
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar, get_args
 
 from hansieve import formats
-from hansieve.config.loading import DEFAULT_PRESET
+from hansieve.config.loading import DEFAULT_PRESET, LoadedConfig, load_config
+from hansieve.config.schema import Annotator
 from hansieve.formats.terminal import harmless
 from hansieve.resolver import Resolver
 
@@ -60,6 +61,15 @@ def add_config(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--device", default="cpu", choices=("cpu", "cuda"), help="where that encoder runs")
     parser.add_argument("--reannotate", action="store_true", help="ignore the input's own tags and trees")
+    parser.add_argument(
+        "--annotator", choices=get_args(Annotator), help="what annotates raw text (default: embedded)"
+    )
+    parser.add_argument(
+        "--user-dict",
+        action="append",
+        metavar="FILE",
+        help="a jieba user dictionary: its words stay whole, and nr, ns and nt make names",
+    )
 
 
 def add_scoring(parser: argparse.ArgumentParser) -> None:
@@ -72,9 +82,14 @@ def add_scoring(parser: argparse.ArgumentParser) -> None:
     add_encoding(parser)
 
 
+def config_of(options: Options) -> LoadedConfig:
+    knowledge = {"dictionaries": options.user_dict} if options.user_dict else None
+    return load_config(options.config).amended(knowledge, options.annotator)
+
+
 def resolver_of(options: Options, min_confidence: float = 0) -> Resolver:
     return Resolver(
-        options.config,
+        config_of(options),
         min_confidence=min_confidence,
         reannotate=options.reannotate,
         encoder=options.encoder,

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
 from hansieve import formats
-from hansieve.document import Chains, longest_only
+from hansieve.document import Chains, longest_only, without_spaces
 from hansieve.errors import HansieveError, located
 from hansieve.evaluation.metrics import Scores
+from hansieve.formats import naming
 from hansieve.formats.conll import ConllRecord
 from hansieve.formats.record import Record
 
@@ -55,6 +56,8 @@ def matched(
         found = responses.pop(name, None)
         if found is None:
             raise _missing(expected, "response")
+        if isinstance(expected.units, str) and found.units != expected.units:
+            expected, found = _unspaced(expected), _unspaced(found)
         unit = "characters" if isinstance(expected.units, str) else "tokens"
         if len(found.units) != len(expected.units):
             problem = f"{_called(found)} has {len(found.units)} {unit}, but {len(expected.units)} in the key"
@@ -67,11 +70,18 @@ def matched(
         raise _missing(extra, "key")
 
 
+def _unspaced(annotation: Annotation) -> Annotation:
+    """Formats with words do not keep a text's spaces and line breaks."""
+    units, chains = without_spaces(str(annotation.units), annotation.chains)
+    return replace(annotation, units=units, chains=chains)
+
+
 def _by_name(annotations: Iterable[Annotation]) -> dict[tuple[str, int], Annotation]:
     seen: Counter[str] = Counter()
     named = {}
     for annotation in annotations:
-        name = " ".join(annotation.name.split())
+        is_conll = not isinstance(annotation.units, str)
+        name = " ".join(annotation.name.split()) if is_conll else naming.identity(annotation.name)
         seen[name] += 1
         named[name, seen[name]] = annotation
     return named

@@ -86,8 +86,12 @@ def read_names(bits: Sequence[str]) -> list[Name]:
 
 
 def write_names(names: Sequence[Name], length: int) -> list[str]:
-    bits = ["*"] * length
-    for start, end, name_type in names:
+    """The column is flat, so a name inside another is left out."""
+    bits, reached = ["*"] * length, 0
+    for start, end, name_type in sorted(names, key=lambda name: (name.start, -name.end)):
+        if start < reached:
+            continue
+        reached = end
         bits[end - 1] = "*)"
         bits[start] = f"({name_type})" if end - start == 1 else f"({name_type}*"
     return bits

@@ -2,23 +2,21 @@
 
 import re
 import sys
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import accumulate, chain, compress, islice, pairwise
 
-from hansieve.document import Chains, Document, Result, Span
+from hansieve.document import Chains, Document, Result, distinct, text_spans, word_spans
 from hansieve.errors import located
-from hansieve.formats import brackets
-from hansieve.formats.record import Record
+from hansieve.formats import brackets, naming
+from hansieve.formats.record import Record, sentence_words
 
 WORD, TAG, TREE, SPEAKER, NAME = 3, 4, 5, 9, 10
 MAX_LINES = 5_000_000
 BEGIN = re.compile(r"\s*#\s*begin\s+document\s*(.*?)\s*$", re.IGNORECASE)
 _END = re.compile(r"\s*#\s*end\s+document", re.IGNORECASE)
-_GENRE = re.compile(r"\(?([a-z]+)/", re.IGNORECASE)
 _CHAIN_LOOKALIKE = re.compile(r"\(\d|\d\)")
 _ABSENT = frozenset({"-", "_", "*", "na", "NA", ""})
 
@@ -122,9 +120,24 @@ class ConllRecord(Record):
 
     @property
     def genre(self) -> str:
-        """OntoNotes names its documents `genre/source/…`."""
-        match = _GENRE.match(self.name)
-        return match[1].lower() if match else ""
+        return naming.genre_of(self.name)
+
+    @property
+    def verbatim(self) -> str:
+        return "".join([self.opening, *self.body, self.closing])
+
+    @property
+    def extras(self) -> Iterator[str]:
+        columns = [
+            cells[index::width]
+            for cells, width in self._tables
+            for index in range(TREE + 1, width - 2)
+            if index not in (SPEAKER, NAME)
+        ]
+        if not _ABSENT.issuperset(chain.from_iterable(columns)):
+            yield "lemmas, senses and arguments"
+        if any(line.lstrip().startswith("#") for line in self.body):
+            yield "comments"
 
     @property
     def words(self) -> list[str | None]:
@@ -143,8 +156,7 @@ class ConllRecord(Record):
 
     @cached_property
     def chains(self) -> Chains:
-        words = self.document.words or []
-        return [[(words[start][0], words[end - 1][1]) for start, end in spans] for spans in self.word_chains]
+        return text_spans(self.word_chains, self.document.words or [])
 
     @cached_property
     def document(self) -> Document:
@@ -186,39 +198,24 @@ class ConllRecord(Record):
         return "".join([self.opening, *body, self.closing])
 
 
-def word_spans(chains: Chains, words: Sequence[Span]) -> Chains:
-    """Code-point spans as the spans of the words that they touch."""
-    starts = [start for start, _ in words]
-    return [
-        [(bisect_right(starts, start) - 1, bisect_left(starts, end)) for start, end in spans]
-        for spans in chains
-    ]
-
-
 def write(record: Record, result: Result) -> str:
     if isinstance(record, ConllRecord):
         return record.with_chains(result.clusters)
     document = result.document
     words = document.words or []
-    name = "_".join((document.name or f"line_{record.line}").split())
+    name, part = naming.source_and_part(document.name, record.line)
     absent = ["-"] * len(words)
-    columns = zip(
-        ["".join(document.text[start:end].split()) for start, end in words],
-        document.tags or absent,
-        brackets.write_trees(document.trees, len(words)) if document.trees else absent,
-        brackets.write_names(document.names or [], len(words)),
-        brackets.write_chains(word_spans(result.clusters, words), len(words)),
-        strict=True,
-    )
-    lines = [f"#begin document ({name}); part 000"]
-    speakers = document.speakers or [""] * len(document.sentences or [])
-    for (first, last), speaker in zip(
-        word_spans([list(document.sentences or [])], words)[0], speakers, strict=True
-    ):
-        for index, (word, tag, tree, named, cell) in enumerate(islice(columns, last - first)):
-            voice = "_".join(speaker.split()) or "-"
+    tags = document.tags or absent
+    trees = brackets.write_trees(document.trees, len(words)) if document.trees else absent
+    names = brackets.write_names(document.names or [], len(words))
+    cells = brackets.write_chains(distinct(word_spans(result.clusters, words)), len(words))
+    lines = [f"#begin document ({name}); part {part:03}"]
+    for sentence, forms in enumerate(sentence_words(document)):
+        voice = "_".join(document.speakers[sentence].split() if document.speakers else ()) or "-"
+        for index, (word, form) in enumerate(forms):
+            syntax = f"{form}\t{tags[word]}\t{trees[word]}\t-\t-\t-"
             lines.append(
-                f"{name.lstrip('#')}\t0\t{index}\t{word}\t{tag}\t{tree}\t-\t-\t-\t{voice}\t{named}\t{cell}"
+                f"{name.lstrip('#') or '-'}\t{part}\t{index}\t{syntax}\t{voice}\t{names[word]}\t{cells[word]}"
             )
         lines.append("")
     return "\n".join([*lines, "#end document", ""])

@@ -18,17 +18,34 @@ T = TypeVar("T")
 class JsonRecord(Record):
     def __init__(self, source: str, line: int, content: str) -> None:
         super().__init__(source, line, len(content))
-        self._content = content
+        self._line = content
 
     def error(self, problem: str, lines_down: int = 0) -> HansieveError:
         return RecordError(str(super().error(problem, lines_down)))
 
-    @cached_property
+    @property
+    def verbatim(self) -> str:
+        return self._line.rstrip() + "\n"
+
+    @property
+    def has_chains(self) -> bool:
+        return "clusters" in self.content
+
+    @property
     def fields(self) -> Mapping[str, Any]:
-        if not is_decoded(self._content):
+        return self.content
+
+    @property
+    def knowledge(self) -> Mapping[str, Any] | None:
+        """A field of this name that is no object is the user's own, and only passes through."""
+        return found if isinstance(found := self.content.get("knowledge"), dict) else None
+
+    @cached_property
+    def content(self) -> Mapping[str, Any]:
+        if not is_decoded(self._line):
             raise self.error("this line is not in the file's encoding; mend it, or give the right --encoding")
         try:
-            fields = json.loads(self._content)
+            fields = json.loads(self._line)
         except (ValueError, RecursionError) as error:
             cause = (
                 error.msg
@@ -43,13 +60,13 @@ class JsonRecord(Record):
         return fields
 
     def field(self, name: str, expected: type[T], description: str) -> T:
-        if name not in self.fields:
-            found = ", ".join(list(self.fields)[:10]) or "none"
+        if name not in self.content:
+            found = ", ".join(list(self.content)[:10]) or "none"
             raise self.error(
                 f'the record has no "{name}" field (it has: {found}); add one that is {description}'
             )
         try:
-            return msgspec.convert(self.fields[name], expected)
+            return msgspec.convert(self.content[name], expected)
         except msgspec.ValidationError as error:
             raise self.error(f'"{name}" must be {description}: {error}') from None
 
@@ -58,7 +75,7 @@ class JsonRecord(Record):
         text = self.field("text", str, "a string")
         if len(text) > MAX_CHARS:
             raise self.error(f"a document may have at most {MAX_CHARS:,} characters; split it")
-        return Document(text, str(self.fields.get("id", "")))
+        return Document(text, str(self.content.get("id", "")), knowledge=self.knowledge)
 
     @cached_property
     def chains(self) -> Chains:

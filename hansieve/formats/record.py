@@ -1,7 +1,9 @@
 """What every reader yields."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
 from hansieve.document import Chains, Document
@@ -27,9 +29,33 @@ class Record(ABC):
         """The chains that the file gives, as code-point spans of the document's text."""
 
     @property
+    def has_chains(self) -> bool:
+        """Whether the record has a place for chains, even an empty one."""
+        return True
+
+    @property
+    @abstractmethod
+    def verbatim(self) -> str:
+        """The record as its file has it, ready for another to follow."""
+
+    @property
+    def extras(self) -> Iterator[str]:
+        """In words, what the record holds that only its own format can."""
+        return iter(())
+
+    @property
     def fields(self) -> Mapping[str, Any]:
         """What a JSON-lines output keeps of this record."""
         return {"id": self.document.name, "text": self.document.text}
 
     def error(self, problem: str, lines_down: int = 0) -> HansieveError:
         return located(self.source, self.line + lines_down, problem)
+
+
+def sentence_words(document: Document) -> list[list[tuple[int, str]]]:
+    """For each sentence, the index of each word and its form, which has no white space."""
+    words = document.words or []
+    forms = list(enumerate("".join(document.text[start:end].split()) or "_" for start, end in words))
+    starts = [start for start, _ in words]
+    cuts = [bisect_left(starts, start) for start, _ in document.sentences or []]
+    return [forms[first:last] for first, last in pairwise([*cuts, len(words)])]

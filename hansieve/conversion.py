@@ -1,0 +1,80 @@
+"""Writes annotated documents in another format, and finds out what is lost by reading them back."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+
+from hansieve import formats
+from hansieve.annotate import annotate
+from hansieve.document import Chains, Document, Entity, Mention, Result, without_spaces
+from hansieve.formats import jsonl
+from hansieve.formats.record import Record
+from hansieve.formats.text import segmented
+from hansieve.models.store import Models
+from hansieve.recutting import split_at, with_words
+
+
+class Converter:
+    def __init__(self, target: str) -> None:
+        self.target = target
+        self.losses: set[str] = set()
+        self.segmented = False  # whether a document had no words, and got them from the network
+        self._models = Models([])
+
+    def __call__(self, record: Record, source_format: str) -> str:
+        chains = record.chains if record.has_chains else []
+        document = record.document  # read even if it is only copied, so that a faulty one is refused
+        if source_format == self.target:
+            return record.verbatim
+        if document.words is None and self.target not in ("jsonl", "text"):
+            document = self._segmented(document, chains)
+        elif document.words:  # affixes that the reader joined may have a mention's end between them
+            edges = [edge for spans in chains for span in spans for edge in span]
+            document = with_words(document, split_at(document.words, edges, document.text))
+        written = self._written(record, document, chains)
+        self.losses.update(self._lost(record, chains, written))
+        return written
+
+    def _segmented(self, document: Document, chains: Chains) -> Document:
+        """Words that no mention cuts. The tags and trees made with them are guesses, and are not kept."""
+        self.segmented = True
+        spans = [span for spans in chains for span in spans if document.text[slice(*span)].strip()]
+        found = annotate(Document(document.text, knowledge={"mentions": spans}), self._models, propose=False)
+        return replace(document, sentences=found.document.sentences, words=found.document.words)
+
+    def _written(self, record: Record, document: Document, chains: Chains) -> str:
+        if self.target == "jsonl":
+            return jsonl.line_of({**record.fields, "clusters": chains})
+        if self.target in ("text", "segmented"):
+            return (document.text if self.target == "text" else segmented(document)).rstrip("\n") + "\n"
+        entities = [Entity("", "", tuple(Mention(*span, "", "") for span in spans), 1) for spans in chains]
+        return formats.WRITERS[self.target](record, Result(document, tuple(entities)))
+
+    def _lost(self, record: Record, chains: Chains, written: str) -> Iterator[str]:
+        yield from record.extras
+        copy = next(formats.READERS[self.target](io.StringIO(written, newline=""), record.source))
+        ours, theirs = record.document, copy.document
+        yield from _layers(ours) - _layers(theirs)
+        if record.fields.keys() - copy.fields.keys() - {"clusters"}:
+            yield "other fields"
+        if not copy.has_chains:
+            yield from ["chains"] * bool(chains)
+            yield "the names and boundaries of documents"
+        elif _compared(chains, ours) != _compared(copy.chains, theirs):
+            yield "mentions that cross a sentence or another of their entity, or are in two entities"
+
+
+def _layers(document: Document) -> set[str]:
+    layers = {
+        "word boundaries": document.words,
+        "speakers": any(document.speakers or ()),
+        "the genre": document.genre,
+        "tags": document.tags,
+        "names": document.names,
+        "trees": document.trees,
+    }
+    return {description for description, layer in layers.items() if layer}
+
+
+def _compared(chains: Chains, document: Document) -> set[frozenset[tuple[int, int]]]:
+    return set(map(frozenset, filter(None, without_spaces(document.text, chains)[1])))

@@ -1,0 +1,260 @@
+"""CoNLL-U with CorefUD entities: ten columns a word, and a document from each `# newdoc` to the next."""
+
+import hashlib
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from hansieve.document import Chains, Document, Result, distinct, text_spans, word_spans
+from hansieve.errors import located
+from hansieve.formats import corefud, naming
+from hansieve.formats.brackets import BracketError
+from hansieve.formats.conll import MAX_LINES
+from hansieve.formats.record import Record, sentence_words
+from hansieve.lexicon.tagsets import Token, treebank_tags, universal_tag
+from hansieve.recutting import with_joined_words
+
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
+WORD_LINE = re.compile(r"1(?:-\d+)?(?:\t[^\t]*){9}$|1(?: +\S+){9}\s*$")
+COMMENT = re.compile(
+    r"\s*#\s*(newdoc(?:\s+id)?|global\.Entity|sent_id|text|speaker)\s*(?:=(.*))?$", re.I | re.S
+)
+_NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # a token of several words, or an empty node
+# The last two name entities, so they cannot outlive the ones that they name.
+_COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=")
+_DECLARATION = f"# global.Entity = {corefud.FIELDS}"
+
+
+class Row(NamedTuple):
+    line: int  # in the record
+    cells: list[str]
+
+
+@dataclass
+class Sentence:
+    comments: dict[str, str] = field(default_factory=dict)
+    words: list[Row] = field(default_factory=list)
+    nodes: list[Row] = field(default_factory=list)  # the words and all other rows
+
+
+def _comment(line: str) -> tuple[str, str]:
+    """The key and the value of a comment that we read, or else two empty strings."""
+    match = COMMENT.match(line)
+    return (match[1].split()[0].lower(), (match[2] or "").strip()) if match else ("", "")
+
+
+def read(lines: Iterable[str], source: str) -> Iterator["ConlluRecord"]:
+    body: list[str] = []
+    first, ended, fields = 1, 0, corefud.FIELDS  # `ended` is the length of the body up to its last word
+    for number, line in enumerate(lines, 1):
+        if "#" in line and line.lstrip()[0] == "#":
+            key, value = _comment(line)
+            if key == "newdoc" and ended:
+                # The comments just above it are the new document's.
+                cut = next((row for row in range(ended, len(body)) if not body[row].isspace()), len(body))
+                yield ConlluRecord(source, first, body[:cut], fields)
+                body, first, ended = body[cut:], first + cut, 0
+            fields = value if key == "global.entity" else fields
+        elif not line.isspace():
+            ended = len(body) + 1
+        body.append(line)
+        if len(body) > MAX_LINES:
+            raise located(source, number, f"the document has over {MAX_LINES:,} lines; add '# newdoc' lines")
+    if any(map(str.strip, body)):
+        yield ConlluRecord(source, first, body, fields)
+
+
+class ConlluRecord(Record):
+    def __init__(self, source: str, line: int, body: list[str], entity_fields: str) -> None:
+        super().__init__(source, line, len(body))
+        self.body = body
+        self._entity_fields = entity_fields.split("-")
+
+    @cached_property
+    def _blocks(self) -> list[Sentence]:
+        blocks = [Sentence()]
+        for number, line in enumerate(self.body):
+            sentence = blocks[-1]
+            if line.isspace():
+                blocks += [Sentence()] * bool(sentence.nodes)
+            elif line.lstrip()[0] == "#":
+                sentence.comments.setdefault(*_comment(line))
+            else:
+                row = Row(number, self._cells(line, number))
+                sentence.nodes.append(row)
+                if row.cells[ID] == str(len(sentence.words) + 1):
+                    sentence.words.append(row)
+                elif not _NOT_A_WORD.fullmatch(row.cells[ID]):
+                    problem = f"word {len(sentence.words) + 1} should come here, not '{row.cells[ID]}'"
+                    raise self.error(f"{problem}; a blank line goes between sentences", number)
+        return blocks
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return [block for block in self._blocks if block.words]
+
+    def _cells(self, line: str, number: int) -> list[str]:
+        cells = line.strip().split("\t")
+        if len(cells) != 10 and len(cells := line.split()) != 10:
+            problem = f"CoNLL-U has 10 columns, and this line has {len(cells)}; write _ in an empty one"
+            raise self.error(problem, number)
+        return cells
+
+    @cached_property
+    def tokenised(self) -> Document:
+        """With the file's own words, to which its brackets belong."""
+        name = naming.name_of(self._blocks[0].comments.get("newdoc", ""))
+        speakers = [sentence.comments.get("speaker", "") for sentence in self.sentences]
+        forms = [[row.cells[FORM] for row in sentence.words] for sentence in self.sentences]
+        lines = [
+            each.comments.get("text") or "".join(words)
+            for each, words in zip(self.sentences, forms, strict=True)
+        ]
+        genre = naming.genre_of(name)
+        return Document.from_text_and_words(
+            "\n".join(lines),
+            forms,
+            name=name,
+            genre=genre,
+            speakers=speakers if any(speakers) else None,
+            plain=not genre,
+        )
+
+    @cached_property
+    def document(self) -> Document:
+        tagged = treebank_tags(
+            [
+                [Token(cells[FORM], cells[UPOS], cells[XPOS].upper()) for _, cells in sentence.words]
+                for sentence in self.sentences
+            ]
+        )
+        if tagged is None:
+            return self.tokenised
+        return with_joined_words(replace(self.tokenised, tags=tagged.tags), tagged.joins)
+
+    @cached_property
+    def chains(self) -> Chains:
+        cells, lines, words = [], [], 0
+        for line, row in (node for sentence in self.sentences for node in sentence.nodes):
+            start, words = words, words + row[ID].isdigit()
+            for item in row[MISC].split("|") if "Entity=" in row[MISC] else ():
+                if item.startswith("Entity="):
+                    cells.append(corefud.Cell(start, words, item.removeprefix("Entity=")))
+                    lines.append(line)
+        id_field = next((n for n, name in enumerate(self._entity_fields) if name in ("eid", "GRP")), 0)
+        try:
+            return text_spans(corefud.read_entities(cells, id_field), self.tokenised.words or [])
+        except BracketError as error:
+            raise self.error(str(error), lines[error.word]) from None
+
+    @property
+    def verbatim(self) -> str:
+        return "".join(
+            self._closed(self.body if "newdoc" in self._blocks[0].comments else self._opened(self.body))
+        )
+
+    @property
+    def extras(self) -> Iterator[str]:
+        rows = [cells for sentence in self.sentences for _, cells in sentence.nodes]
+        for column, name in ((LEMMA, "lemmas"), (FEATS, "features"), (HEAD, "dependencies")):
+            if any(cells[column] != "_" for cells in rows):
+                yield name
+        items = {item for cells in rows for item in cells[MISC].split("|")} - {"_", "SpaceAfter=No"}
+        entities = "".join(item for item in items if item.startswith("Entity="))
+        found = {
+            "other MISC attributes": any(not item.startswith("Entity=") for item in items),
+            "the types and heads of mentions": "-" in entities,
+            "the gaps in discontinuous mentions": "[" in entities,
+            "empty nodes and their mentions": any("." in cells[ID] for cells in rows),
+            "multiword tokens": any("-" in cells[ID] for cells in rows),
+            "comments": any(block.comments.keys() & {"", "sent_id"} for block in self._blocks),
+        }
+        yield from (name for name, is_there in found.items() if is_there)
+
+    @property
+    def _newline(self) -> str:
+        return "\r\n" if self.body[0].endswith("\r\n") else "\n"
+
+    def _opened(self, body: list[str]) -> list[str]:
+        return [f"# newdoc{self._newline}", *body]
+
+    def _closed(self, body: list[str]) -> list[str]:
+        """Another document may follow it."""
+        missing = (not body[-1].endswith(("\n", "\r"))) + (not body[-1].isspace())
+        return [*body, self._newline * missing]
+
+    def with_entities(self, result: Result) -> str:
+        """The record's own lines with only their coreference changed."""
+        words = [row for sentence in self.sentences for row in sentence.words]
+        entities = {words[word].line: cell for word, cell in self._brackets(result, words).items()}
+        body = self.body.copy()
+        for line, cells in (node for sentence in self.sentences for node in sentence.nodes):
+            if line in entities or any(map(cells[MISC].__contains__, _COREFERENCE)):
+                kept = [item for item in cells[MISC].split("|") if not item.startswith(_COREFERENCE)]
+                items = [f"Entity={entities[line]}"] if line in entities else []
+                before, _, after = body[line].rpartition(cells[MISC])
+                body[line] = (
+                    before + ("|".join(items + [each for each in kept if each != "_"]) or "_") + after
+                )
+        body = body if "newdoc" in self._blocks[0].comments else self._opened(body)
+        lines = []
+        for line in body:
+            key = _comment(line)[0] if "#" in line else ""
+            if key != "global.entity":
+                lines += [line, _DECLARATION + self._newline] if key == "newdoc" else [line]
+        return "".join(self._closed(lines))
+
+    def _brackets(self, result: Result, words: Sequence[Row]) -> dict[int, str]:
+        # Ids must differ across a whole file, whose documents are written by workers that never meet.
+        stamp = hashlib.blake2b(f"{self.line}{self.tokenised.text}".encode(errors="replace"), digest_size=5)
+        firsts = list(accumulate((len(sentence.words) for sentence in self.sentences), initial=0))
+        chains = distinct(word_spans(result.clusters, self.tokenised.words or []))
+        mentions = []
+        for number, (entity, spans) in enumerate(zip(result.entities, chains, strict=True), 1):
+            name, kind = f"d{stamp.hexdigest()}.e{number}", corefud.TYPES.get(entity.type, "")
+            for start, end in spans:
+                sentence = bisect_right(firsts, start)
+                if end <= firsts[sentence]:  # CorefUD has no mention that leaves its sentence
+                    mentions.append(
+                        corefud.Described((start, end), name, kind, start + _head(words[start:end]))
+                    )
+        return corefud.write_entities(mentions)
+
+
+def _head(words: Sequence[Row]) -> int:
+    """The last word that depends on none of the others, punctuation aside."""
+    inside = {cells[ID] for _, cells in words}
+    ranks = [(cells[UPOS] != "PUNCT", cells[HEAD] not in inside, n) for n, (_, cells) in enumerate(words)]
+    return max(ranks)[2]
+
+
+def write(record: Record, result: Result) -> str:
+    if not isinstance(record, ConlluRecord):
+        lines = list(_lines(result.document, naming.key_of(result.document.name, record.line)))
+        built = ConlluRecord(record.source, record.line, lines, corefud.FIELDS)
+        built.tokenised = result.document  # the result's spans are of this text
+        return built.with_entities(result)
+    return record.with_entities(result)
+
+
+def _lines(document: Document, key: str) -> Iterator[str]:
+    yield f"# newdoc id = {key}\n"
+    spans, text = document.words or [], document.text
+    for number, words in enumerate(sentence_words(document)):
+        if not words:
+            continue
+        # A line break inside a sentence is no space in Chinese.
+        spaced = [text[spans[word][1] : spans[word + 1][0]][:1] not in "\r\n" for word, _ in words[:-1]]
+        forms = [form + " " * is_spaced for (_, form), is_spaced in zip(words, [*spaced, False], strict=True)]
+        yield f"# sent_id = {key.replace('/', '-')}-{number + 1}\n"  # a slash there would name a zone
+        if document.speakers and document.speakers[number]:
+            yield f"# speaker = {' '.join(document.speakers[number].split())}\n"
+        yield f"# text = {''.join(forms)}\n"
+        for index, ((word, form), is_spaced) in enumerate(zip(words, [*spaced, True], strict=True), 1):
+            tags = f"{universal_tag(document.tags[word])}\t{document.tags[word]}" if document.tags else "_\t_"
+            yield f"{index}\t{form}\t_\t{tags}\t_\t_\t_\t_\t{'_' if is_spaced else 'SpaceAfter=No'}\n"
+        yield "\n"
