@@ -1,5 +1,6 @@
 """The formats by name, and how a file's format is told."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -7,21 +8,44 @@ from pathlib import Path
 
 from hansieve.document import Result
 from hansieve.errors import located
-from hansieve.formats import conll, jsonl, terminal, text
+from hansieve.formats import conll, conllu, e2e, jsonl, terminal, text
 from hansieve.formats.record import Record
 from hansieve.formats.streams import Lines
 
 Reader = Callable[[Iterable[str], str], Iterator[Record]]
 Writer = Callable[[Record, Result], str]
 
-READERS: dict[str, Reader] = {"text": text.read, "conll": conll.read, "jsonl": jsonl.read}
-WRITERS: dict[str, Writer] = {"conll": conll.write, "jsonl": jsonl.write, "brackets": terminal.write_plain}
-_SUFFIXES = {".txt": "text", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
+READERS: dict[str, Reader] = {
+    "text": text.read,
+    "conll": conll.read,
+    "conllu": conllu.read,
+    "jsonl": jsonl.read,
+    "e2e": e2e.read,
+    "segmented": text.read_segmented,
+}
+WRITERS: dict[str, Writer] = {
+    "conll": conll.write,
+    "conllu": conllu.write,
+    "jsonl": jsonl.write,
+    "e2e": e2e.write,
+    "brackets": terminal.write_plain,
+}
+_SUFFIXES = {
+    ".txt": "text",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".conllu": "conllu",
+    ".jsonlines": "e2e",
+    ".e2e": "e2e",
+    ".seg": "segmented",
+}
+_E2E_KEY, _TEXT_KEY = re.compile(r'"sentences"\s*:\s*\[\s*[\[\]]'), re.compile(r'"text"\s*:')
 _MOST_LEADING_LINES = 200
 
 
 def format_by_name(path: Path) -> str | None:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    suffix = Path(path.name.lower().removesuffix(".gz").replace(".e2e.jsonl", ".e2e")).suffix
     # OntoNotes' own files end in .v4_gold_conll and the like.
     return "conll" if suffix.endswith("conll") else _SUFFIXES.get(suffix)
 
@@ -29,7 +53,22 @@ def format_by_name(path: Path) -> str | None:
 def format_by_content(leading: Sequence[str]) -> str:
     if any(conll.BEGIN.match(line) for line in leading):
         return "conll"
-    return "jsonl" if "".join(leading[-1:]).replace(" ", "").lstrip().startswith('{"') else "text"
+    line = "".join(leading[-1:])
+    if conllu.WORD_LINE.match(line):
+        return "conllu"
+    if not line.replace(" ", "").lstrip().startswith('{"'):
+        return "text"
+    # The quotes inside a JSON string are escaped, so these can only be keys.
+    return "e2e" if _E2E_KEY.search(line) and not _TEXT_KEY.search(line) else "jsonl"
+
+
+def _format_of(path: Path, leading: Sequence[str]) -> str:
+    named, shown = format_by_name(path), format_by_content(leading)
+    # Tools write every kind of content to .txt files, and each of these pairs shares its suffixes.
+    is_twin = {named, shown} in ({"conll", "conllu"}, {"jsonl", "e2e"})
+    if named == "e2e" and not _TEXT_KEY.search("".join(leading)):
+        return named
+    return shown if named is None or named == "text" or is_twin else named
 
 
 @dataclass(frozen=True)
@@ -47,11 +86,8 @@ def open_source(path: Path, format_name: str | None = None, encoding: str = "utf
         leading.append(line)
         if (line.strip() and not line.lstrip().startswith("#")) or len(leading) == _MOST_LEADING_LINES:
             break
-    if format_name is None:
-        named = format_by_name(path)
-        # Tools write every kind of content to .txt files.
-        format_name = format_by_content(leading) if named in (None, "text") else named
-    lines.is_strict = format_name != "jsonl"
+    format_name = format_name or _format_of(path, leading)
+    lines.is_strict = format_name not in ("jsonl", "e2e")
     return Source(path, format_name, READERS[format_name](chain(leading, lines), lines.source))
 
 
@@ -71,7 +107,9 @@ def input_files(paths: Iterable[Path], skipped: Path | None = None) -> Iterator[
         )
         if not files:
             raise located(
-                path, None, "this folder has no .txt, .jsonl or .conll file; name the files themselves"
+                path,
+                None,
+                "this folder has no .txt, .jsonl, .conll or .conllu file; name the files themselves",
             )
         yield from files
 
