@@ -10,7 +10,6 @@ from hansieve.batch.job import REWRITE, TERMINAL, Job, Outcome, chunks
 from hansieve.batch.journal import fingerprint, journalled
 from hansieve.cli import common
 from hansieve.cli.common import Commands, Options
-from hansieve.config.loading import load_config
 from hansieve.errors import HansieveError, requiring
 from hansieve.formats.record import Record
 from hansieve.formats.streams import is_replaceable, open_output
@@ -49,9 +48,10 @@ def resolve(options: Options) -> int:
     """Find the entities in text, JSON lines or CoNLL files."""
     files, source_format, records = _open_inputs(options)
     output = options.to or (options.output and formats.format_by_name(options.output))
-    if output in (None, "text"):
-        is_watched = options.output is None and sys.stdout.isatty() and source_format in ("text", "jsonl")
-        output = TERMINAL if is_watched else "jsonl" if source_format == "text" else source_format
+    if output not in formats.WRITERS:
+        output = source_format if source_format in formats.WRITERS else "jsonl"
+        if output == "jsonl" and options.output is None and sys.stdout.isatty():
+            output = TERMINAL
     return _run(options, output, files, records)
 
 
@@ -73,7 +73,7 @@ def _open_inputs(options: Options) -> tuple[list[Path], str, Iterator[Record]]:
 
 
 def _run(options: Options, output: str, files: list[Path], records: Iterator[Record]) -> int:
-    config = load_config(options.config)
+    config = common.config_of(options)
     job = Job(config, output, options.min_confidence, options.reannotate, options.encoder, options.device)
     job.resolver  # a faulty config is refused before anything is read or started  # noqa: B018
     if options.output and is_replaceable(options.output):
