@@ -7,7 +7,7 @@ CONLL := $(DATA)/conll2012-zh
 WORK ?= build/training
 BUNDLED := hansieve/models/bundled
 # Tests and type checks cover every extra. This release of PyTorch is the one that the bundled models were trained with.
-DEVELOPMENT := torch==2.13.0 -e '.[accurate,dask,dev,train]'
+DEVELOPMENT := torch==2.13.0 -e '.[accurate,dask,dev,spacy,stanza,train]'
 
 .PHONY: demo test lint bench models
 
