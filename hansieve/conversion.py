@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from hansieve import formats
-from hansieve.annotate import annotate
+from hansieve.annotate import annotated_around
 from hansieve.document import Chains, Document, Entity, Mention, Result, without_spaces
 from hansieve.formats import jsonl
 from hansieve.formats.record import Record
@@ -38,9 +38,8 @@ class Converter:
     def _segmented(self, document: Document, chains: Chains) -> Document:
         """Words that no mention cuts. The tags and trees made with them are guesses, and are not kept."""
         self.segmented = True
-        spans = [span for spans in chains for span in spans if document.text[slice(*span)].strip()]
-        found = annotate(Document(document.text, knowledge={"mentions": spans}), self._models, propose=False)
-        return replace(document, sentences=found.document.sentences, words=found.document.words)
+        found = annotated_around(document, chains, self._models)
+        return replace(document, sentences=found.sentences, speakers=found.speakers, words=found.words)
 
     def _written(self, record: Record, document: Document, chains: Chains) -> str:
         if self.target == "jsonl":

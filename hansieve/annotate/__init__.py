@@ -7,7 +7,7 @@ from hansieve.annotate.bio import tagged_names
 from hansieve.annotate.embedded import NetworkPass
 from hansieve.annotate.informing import informed, with_known_names
 from hansieve.annotate.layout import layout_of
-from hansieve.document import Document
+from hansieve.document import Chains, Document
 from hansieve.knowledge.facts import DocumentFacts, facts_of
 from hansieve.knowledge.finding import Known
 from hansieve.knowledge.terms import Knowledge
@@ -53,6 +53,12 @@ def annotate(
         known = known.over_words(document.words or [])
         document = with_known_names(document, known)
     return Annotated(document, words, proposals, is_plain_text, has_own_trees, known)
+
+
+def annotated_around(document: Document, chains: Chains, models: Models) -> Document:
+    """With every layer, and with words that no mention of these chains cuts."""
+    spans = [span for spans in chains for span in spans if document.text[slice(*span)].strip()]
+    return annotate(replace(document, knowledge={"mentions": spans}), models, propose=False).document
 
 
 def _laid_out(document: Document, folded: str) -> Document:

@@ -201,12 +201,16 @@ class ConlluRecord(Record):
                     before + ("|".join(items + [each for each in kept if each != "_"]) or "_") + after
                 )
         body = body if "newdoc" in self._blocks[0].comments else self._opened(body)
-        lines = []
+        return "".join(self._closed(list(self._declared(body))))
+
+    def _declared(self, body: list[str]) -> Iterator[str]:
+        """With the names of our brackets' fields in place of the file's own."""
         for line in body:
             key = _comment(line)[0] if "#" in line else ""
             if key != "global.entity":
-                lines += [line, _DECLARATION + self._newline] if key == "newdoc" else [line]
-        return "".join(self._closed(lines))
+                yield line
+            if key == "newdoc":
+                yield _DECLARATION + self._newline
 
     def _brackets(self, result: Result, words: Sequence[Row]) -> dict[int, str]:
         # Ids must differ across a whole file, whose documents are written by workers that never meet.

@@ -10,6 +10,7 @@ from hansieve.formats.jsonl import JsonRecord, line_of
 from hansieve.formats.record import Record, sentence_words
 
 _OWN_FIELDS = ("doc_key", "sentences", "speakers", "clusters")
+_OF_THE_TEXT = ("id", "text", "clusters_strings", "entities", "knowledge")  # JSON lines' own fields
 _NOBODY = ("-", "_", "")
 
 
@@ -62,7 +63,7 @@ def write(record: Record, result: Result) -> str:
         sentences = [[form for _, form in words] for words in sentence_words(document)]
         speakers = zip(document.speakers or [""] * len(sentences), sentences, strict=True)
         fields = {
-            **{name: value for name, value in record.fields.items() if name not in ("id", "text")},
+            **{name: value for name, value in record.fields.items() if name not in _OF_THE_TEXT},
             "doc_key": naming.key_of(document.name, record.line),
             "sentences": sentences,
             "speakers": [[speaker or "-"] * len(words) for speaker, words in speakers],

@@ -1,5 +1,6 @@
 """The spaCy component: `nlp.add_pipe("hansieve")`. An entry point lets spaCy find it without an import."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
@@ -55,7 +56,7 @@ class Coreference:
         return doc
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
             yield from [self(doc) for doc in batch]
 
     @staticmethod
@@ -64,9 +65,8 @@ class Coreference:
         return [(name.start_char, name.end_char, kind) for name, kind in types if kind in PROPER_TYPES]
 
     def _set_groups(self, doc: Doc, tokens: list[tuple[int, int]], result: Result) -> None:
-        for key in [key for key in doc.spans if key.removeprefix(f"{self._prefix}_").isdigit()]:
-            if key.startswith(self._prefix):
-                del doc.spans[key]
+        for key in [key for key in doc.spans if re.fullmatch(rf"{re.escape(self._prefix)}_\d+", key)]:
+            del doc.spans[key]
         chains = zip(result.entities, distinct(word_spans(result.clusters, tokens)), strict=True)
         for number, (entity, spans) in enumerate([each for each in chains if len(each[1]) > 1], 1):
             key = f"{self._prefix}_{number}"
