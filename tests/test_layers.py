@@ -6,14 +6,15 @@ from conftest import ROOT
 
 LAYERS = [
     {"errors", "document"},
-    {"archive"},
+    {"archive", "recutting"},
     {"lexicon"},
     {"models"},
+    {"knowledge"},
     {"formats", "annotate"},
     {"mention"},
     {"sieves"},
     {"config"},
-    {"resolver", "rewriting"},
+    {"resolver", "rewriting", "conversion"},
     {"batch", "evaluation", "integrations"},
     {"training"},
     {"baselines"},
