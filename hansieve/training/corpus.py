@@ -3,11 +3,13 @@
 import re
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from hansieve.annotate import annotated_around
 from hansieve.document import Chains, Document
 from hansieve.errors import HansieveError
 from hansieve.formats.record import Record
+from hansieve.models.store import Models
 
 FOLDS = 2
 _PART = re.compile(r";\s*part\s+\d+$")
@@ -39,3 +41,14 @@ def examples_of(records: Sequence[Record], gold_records: Sequence[Record] = ()) 
     if not any(example.chains for example in examples):
         raise HansieveError("the corpus has no coreference chains to learn from; give annotated files")
     return examples
+
+
+def completed(examples: Sequence[Example]) -> list[Example]:
+    """A new network must also segment, tag and parse. The bundled one labels what the corpus lacks."""
+    models = Models([])
+    return [
+        example
+        if example.gold.words and example.gold.tags and example.gold.trees
+        else replace(example, gold=annotated_around(example.gold, example.chains, models))
+        for example in examples
+    ]
