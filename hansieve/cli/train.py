@@ -31,6 +31,11 @@ def register(commands: Commands) -> None:
         help="`keep` uses the config's own network, and suits a small corpus that it has not seen",
     )
     trainer.add_argument(
+        "--adapt",
+        action="store_true",
+        help="start from the config's own model and only train its scorers further; best for a small corpus",
+    )
+    trainer.add_argument(
         "--epochs",
         type=common.positive,
         default=6,
@@ -85,6 +90,7 @@ def train(options: Options) -> None:
         output=options.output,
         work=options.work,
         keep_network=options.network == "keep",
+        adapt=options.adapt,
         epochs=options.epochs,
         teacher=options.teacher,
         dictionary=options.dictionary,

@@ -34,6 +34,12 @@ def export(module: torch.nn.Module, sample: Mapping[str, torch.Tensor], *, quant
     return pack(_quantised(stream.getvalue()) if quantise else stream.getvalue())
 
 
+def exported_weights(graph: Array) -> dict[str, torch.Tensor]:
+    """The state of a module that was exported without quantising, which keeps its weights' names."""
+    stored = onnx.load_from_string(graph.tobytes()).graph.initializer
+    return {weights.name: torch.tensor(onnx.numpy_helper.to_array(weights)) for weights in stored}
+
+
 def _quantised(graph: bytes) -> bytes:
     model = onnx.load_from_string(graph)
     # Output layers are too narrow to gain by it, and too sensitive.

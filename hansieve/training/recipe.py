@@ -19,7 +19,7 @@ from hansieve.mention.table import Mentions
 from hansieve.resolver import Resolver
 from hansieve.sieves.rules import Rulebook
 from hansieve.training.calibrating import fit_calibration
-from hansieve.training.corpus import FOLDS, Example
+from hansieve.training.corpus import FOLDS, Example, completed
 from hansieve.training.counting import count_lexicon
 from hansieve.training.genres import fit_genre_guesser
 from hansieve.training.names import fit_name_tagger
@@ -34,6 +34,7 @@ class Recipe:
     output: Path
     work: Path | None = None
     keep_network: bool = False
+    adapt: bool = False  # keep all that reads the text, and train the config's own scorers further
     epochs: int = 6
     teacher: str | None = None
     dictionary: Path | None = None
@@ -44,6 +45,10 @@ class Recipe:
         """Returns a config that names the new model."""
         config = self.output / CONFIG_NAME
         check_destination(config, resolver.loaded)
+        if self.adapt and not resolver.rulebook("").needs_network:
+            raise HansieveError("this config has no learned scores to adapt; use `fast`, or `hansieve tune`")
+        if self.adapt and (self.dictionary or self.teacher):
+            raise HansieveError("--adapt keeps the network, so it takes no --dictionary and no --teacher")
         self.output.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as scratch:
             run = _Run(self, resolver, examples, Path(scratch))
@@ -73,6 +78,27 @@ class _Run:
     def train(self) -> None:
         if self._is_learned:
             from hansieve.training import stacking  # first, so that a missing extra costs no time
+        start = self._base.models if self._recipe.adapt else None
+        if start is None:
+            self._readers()
+
+        log.info("resolving each fold with the parts trained on the others")
+        if self._is_learned:
+            views = list(views_of(self._examples, self._recipe.seed))
+            cases = [stacking.Case(view, *self._candidates(view)) for view in progress(views, "reading")]
+            states = stacking.stack(cases, self._save, self._recipe.seed, start)
+        else:
+            views = [View(example.document, example.chains, example.fold) for example in self._examples]
+            states = [self._resolvers[view.fold].link(view.document) for view in progress(views, "resolving")]
+        resolved = [(state, view.chains) for state, view in zip(states, views, strict=True)]
+        calibration = fit_calibration(resolved)
+        if start:  # a small corpus leaves some rules unmeasured
+            earlier = Archive.load(start.path("calibration")).header["curves"]
+            calibration = Archive({"curves": earlier | calibration.header["curves"]}, {})
+        calibration.save(self.folder(None) / "calibration.npz")
+
+    def _readers(self) -> None:
+        """The parts that read the text itself, and so need much of it."""
         log.info("fitting the name tagger")
         self._save("names", lambda held_out: fit_name_tagger(self._without(held_out), self._recipe.seed))
         if self._is_learned:
@@ -81,17 +107,6 @@ class _Run:
             )
             self._networks()
         self._count()
-
-        log.info("resolving each fold with the parts trained on the others")
-        if self._is_learned:
-            views = list(views_of(self._examples, self._recipe.seed))
-            cases = [stacking.Case(view, *self._candidates(view)) for view in progress(views, "reading")]
-            states = stacking.stack(cases, self._save, self._recipe.seed)
-        else:
-            views = [View(example.document, example.chains, example.fold) for example in self._examples]
-            states = [self._resolvers[view.fold].link(view.document) for view in progress(views, "resolving")]
-        resolved = [(state, view.chains) for state, view in zip(states, views, strict=True)]
-        fit_calibration(resolved).save(self.folder(None) / "calibration.npz")
 
     def _without(self, held_out: int | None) -> list[Example]:
         return [example for example in self._examples if example.fold != held_out]
@@ -152,7 +167,7 @@ class _Run:
                 work,
                 recipe.jobs,
             )
-            networks = plan.train(self._examples)
+            networks = plan.train(completed(self._examples))
             if encoder and reads_encoder:
                 for resolver in self._resolvers.values():
                     resolver.models.encode = plan.encoded(encoder).reader(encoder)

@@ -13,7 +13,7 @@ from hansieve.archive import Archive, Array
 from hansieve.mention.table import Mentions
 from hansieve.models.scorer import FeatureSpace
 from hansieve.sieves.scores.pairs import places_in_runs
-from hansieve.training.export import export
+from hansieve.training.export import export, exported_weights
 from hansieve.training.network.losses import ranking_loss
 from hansieve.training.network.modules import IMPOSSIBLE, SharedDropout
 from hansieve.training.optimisers import Optimiser
@@ -32,6 +32,7 @@ _RANKER_NUMBERS = (*_NUMBERS, "mention", "anaphoric")
 _FEWEST_DOCUMENTS = 25  # a rarer value would only be memorised; the network has already read the words
 _EMBEDDING = 32
 _BATCH_ROWS = 1500
+_FEWEST_FURTHER_STEPS = 120  # a small corpus in full batches would end before the warm-up does
 
 Instance = dict[str, Array]  # one document's inputs, and its `truth`
 
@@ -126,15 +127,26 @@ class ScorerFitting:
     rules: Sequence[str]
     seed: int
     epochs: int = 3
+    start: Archive | None = None  # a scorer of this kind and space, to go on from
+
+    @classmethod
+    def further(
+        cls, kind: Callable[[FeatureSpace, Instance], Pruner | Ranker], start: Archive, seed: int
+    ) -> "ScorerFitting":
+        space = FeatureSpace(start.header["categories"], start.header["numbers"])
+        return cls(kind, space, start.header["rules"], seed, start=start)
 
     def fit(self, instances: Sequence[Instance]) -> Archive:
         torch.manual_seed(self.seed)
         chance = np.random.default_rng(self.seed)
         model = self.kind(self.space, instances[0])
+        if self.start:
+            model.load_state_dict(exported_weights(self.start.arrays["graph"]))
         optimiser = Optimiser(model)
         rows = sum(len(instance["numbers"]) for instance in instances)
         order = np.concatenate([chance.permutation(len(instances)) for _ in range(self.epochs)])
-        batches = np.array_split(order, min(len(order), max(self.epochs * rows // _BATCH_ROWS, 1)))
+        steps = max(self.epochs * rows // _BATCH_ROWS, _FEWEST_FURTHER_STEPS if self.start else 1)
+        batches = np.array_split(order, min(len(order), steps))
         for step, chosen in enumerate(batches):
             batch = _joined([instances[number] for number in chosen])
             logits = model(**{name: values for name, values in batch.items() if name != "truth"})

@@ -10,6 +10,7 @@ from hansieve.archive import Archive, Array
 from hansieve.errors import HansieveError
 from hansieve.mention.table import Mentions
 from hansieve.models.scorer import FeatureSpace
+from hansieve.models.store import Models
 from hansieve.sieves import engine
 from hansieve.sieves.rules import Rulebook
 from hansieve.sieves.scores.ranked import RANKERS, RankerInputs, shared_pairs
@@ -35,9 +36,12 @@ class Case:
         return np.array(entity_numbers(self.mentions, self.view.chains))
 
 
-def stack(cases: Sequence[Case], save: SavePart, seed: int) -> list[State]:
-    """Resolve every case, stopping to fit each learned score just before it is first used."""
-    _prune(cases, save, seed)
+def stack(cases: Sequence[Case], save: SavePart, seed: int, start: Models | None = None) -> list[State]:
+    """Resolve every case, stopping to fit each learned score just before it is first used.
+
+    With `start`, each goes on from that model's weights and keeps its features.
+    """
+    _prune(cases, save, seed, start)
     states = [State(case.mentions, case.rulebook) for case in cases]
     rules = sorted(name for name, rule in cases[0].rulebook.evidence.items() if rule.needs <= {"", "counts"})
     space = feature_space([case.mentions for case in cases], for_pairs=True)
@@ -47,15 +51,20 @@ def stack(cases: Sequence[Case], save: SavePart, seed: int) -> list[State]:
         uses = [number for number, sieve in enumerate(sieves) if sieve.scores & {*RANKERS[stage:]}]
         if not uses:
             break
+        fitting = ScorerFitting(Ranker, space, rules, seed)
+        if start:
+            fitting = ScorerFitting.further(Ranker, Archive.load(start.path(name)), seed)
         instances = []
         for case, state in progress(list(zip(cases, states, strict=True)), name):
             if len(case.mentions) > 1:
-                shared_pairs(state, rules)
+                shared_pairs(state, fitting.rules)
                 for sieve in case.rulebook.sieves[done : uses[0]]:
                     engine.apply(sieve, state)
                 if len((inputs := RankerInputs(state, name)).scored):
-                    instances.append((case.view.fold, _ranker_instance(inputs, space, case.entities())))
-        _fit(name, ScorerFitting(Ranker, space, rules, seed), instances, save)
+                    instances.append(
+                        (case.view.fold, _ranker_instance(inputs, fitting.space, case.entities()))
+                    )
+        _fit(name, fitting, instances, save)
         done = uses[0]
     for case, state in progress(list(zip(cases, states, strict=True)), "resolving"):
         for sieve in case.rulebook.sieves[done:]:
@@ -75,11 +84,15 @@ def _ranker_instance(inputs: RankerInputs, space: FeatureSpace, entities: Array)
     }
 
 
-def _prune(cases: Sequence[Case], save: SavePart, seed: int) -> None:
+def _prune(cases: Sequence[Case], save: SavePart, seed: int, start: Models | None) -> None:
     for case in cases:
         before = list(takewhile(lambda each: not each.uses_pruner, case.rulebook.filters))
         case.mentions = engine.prune(case.mentions, before)
-    space = feature_space([case.mentions for case in cases], for_pairs=False)
+    if start:
+        fitting = ScorerFitting.further(Pruner, Archive.load(start.path("pruner")), seed)
+    else:
+        space = feature_space([case.mentions for case in cases], for_pairs=False)
+        fitting = ScorerFitting(Pruner, space, [], seed)
     instances = []
     for case in progress(cases, "pruner"):
         if len(case.mentions):
@@ -87,8 +100,10 @@ def _prune(cases: Sequence[Case], save: SavePart, seed: int) -> None:
             is_anaphor = entities > 0
             is_anaphor[np.unique(entities, return_index=True)[1]] = False
             truth = np.stack([entities > 0, is_anaphor], axis=1)
-            instances.append((case.view.fold, space.encode(case.mentions.__getitem__) | {"truth": truth}))
-    _fit("pruner", ScorerFitting(Pruner, space, [], seed), instances, save)
+            instances.append(
+                (case.view.fold, fitting.space.encode(case.mentions.__getitem__) | {"truth": truth})
+            )
+    _fit("pruner", fitting, instances, save)
     for case in progress(cases, "pruning"):
         case.mentions = engine.prune(
             case.mentions, dropwhile(lambda each: not each.uses_pruner, case.rulebook.filters)
@@ -100,6 +115,8 @@ def _fit(name: str, fitting: ScorerFitting, instances: list[tuple[int, Instance]
 
     def fit(held_out: int | None) -> Archive:
         chosen = [instance for fold, instance in instances if fold != held_out]
+        if not chosen and fitting.start:
+            return fitting.start
         if not chosen:
             raise HansieveError(f"the corpus is too small to train `{name}`; give more annotated documents")
         return fitting.fit(chosen)
