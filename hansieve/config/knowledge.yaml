@@ -3,6 +3,7 @@
 
 conditions:
   known_mention:       {attr: known}
+  known_at_all:        {attr: known_term}
   known_contradicted:  {attr: contradicted}
   known_pronoun:       {attr: kind, in: [pronoun]}
   known_person:        {attr: known_type, in: [PERSON]}
@@ -25,13 +26,30 @@ extract: [known]
 prune:
   known_otherwise: {mention: [known_contradicted]}
 
+# Few mentions are `known_at_all`, and rules that start alike share the work of finding them.
 vetoes:
-  known_apart:   {anaphor: [known_has_rivals], antecedent: [known_has_rivals], pair: [known_rival]}
-  known_gender:  {anaphor: [known_has_gender], antecedent: [known_gendered], pair: [known_other_gender]}
-  known_type:    {anaphor: [known_has_type], antecedent: [known_has_type], pair: [known_other_type]}
-  known_speaker: {anaphor: [known_speaks], antecedent: [known_speaks], pair: [known_other_speaker]}
-  known_person:  {anaphor: [known_person], antecedent: [known_pronoun, known_inanimate]}
-  known_thing:   {anaphor: [known_thing], antecedent: [known_pronoun, known_gendered]}
+  known_apart:
+    anaphor: [known_at_all, known_has_rivals]
+    antecedent: [known_at_all, known_has_rivals]
+    pair: [known_rival]
+  known_gender:
+    anaphor: [known_at_all, known_has_gender]
+    antecedent: [known_gendered]
+    pair: [known_other_gender]
+  known_type:
+    anaphor: [known_at_all, known_has_type]
+    antecedent: [known_at_all, known_has_type]
+    pair: [known_other_type]
+  known_speaker:
+    anaphor: [known_at_all, known_speaks]
+    antecedent: [known_at_all, known_speaks]
+    pair: [known_other_speaker]
+  known_person_is_no_it:
+    anaphor: [known_at_all, known_person]
+    antecedent: [known_pronoun, known_inanimate]
+  known_thing_is_no_he:
+    anaphor: [known_at_all, known_thing]
+    antecedent: [known_pronoun, known_gendered]
 
 sieves:
   knowledge:
@@ -39,14 +57,18 @@ sieves:
     mentions: all
     rules:
       speaker:
-        anaphor: [known_pronoun, known_speaks]
+        anaphor: [known_at_all, known_speaks, known_pronoun]
+        antecedent: [known_at_all]
         pair: [known_same_entity]
         confidence: 1
       same_name:
+        anaphor: [known_at_all]
+        antecedent: [known_at_all]
         pair: [known_same_entity]
         confidence: 1
       # Pronouns may find the name through the longer phrase, but the user's span is the one written.
       description:
+        antecedent: [known_at_all]
         pair: [known_description]
         confidence: 1
         written: false

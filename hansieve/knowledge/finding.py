@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -10,9 +10,10 @@ from itertools import pairwise
 from hansieve.document import Document, Span, word_spans
 from hansieve.knowledge.facts import KnowledgeError, Marked, Turn, name_type
 from hansieve.knowledge.terms import Knowledge, Term, spelling
-from hansieve.models.characters import Characters
+from hansieve.models.characters import INVISIBLE, Characters
 
 _LINE = re.compile(r"[^\r\n]+")
+_VISIBLE = re.compile(rf"[^\s{INVISIBLE}](?:.*[^\s{INVISIBLE}])?", re.DOTALL)
 _LATIN_PAIR = re.compile(r"[0-9a-z]{2}")
 
 
@@ -38,8 +39,11 @@ def marked_terms(knowledge: Knowledge, text: str) -> dict[Span, Term]:
     terms: dict[Span, Term] = {}
     for marked in knowledge.marked:
         span = _trimmed(marked, text)
-        term = terms.get(span) or knowledge.term(spelling(text[slice(*span)])) or Term()
-        terms[span] = term._replace(type=name_type(marked.type) or term.type, is_mention=True, is_word=False)
+        spelt = spelling(text[slice(*span)])
+        term = terms.get(span) or knowledge.term(spelt) or Term()
+        term = term._replace(type=name_type(marked.type) or term.type, is_mention=True, is_word=False)
+        term = knowledge.with_rivals(term, term.entity or spelt)
+        terms[span] = knowledge.with_rivals(term, (marked.start, marked.end))
     return terms
 
 
@@ -62,10 +66,11 @@ def turns_of(knowledge: Knowledge, text: str, folded: str) -> list[Turn]:
 
 def _trimmed(given: Marked | Turn, text: str) -> Span:
     start, end = given.start, given.end
-    if not 0 <= start < end <= len(text) or not len(inside := Characters.of(text[start:end], [(0, 0)], [""])):
+    match = _VISIBLE.search(text, start, end) if 0 <= start < end <= len(text) else None
+    if match is None:
         problem = f"[{start}, {end}] holds nothing of the text's {len(text):,} characters"
         raise KnowledgeError(f"{problem}; count code points from 0, and leave the end out")
-    return start + int(inside.offsets[0]), start + int(inside.offsets[-1]) + 1
+    return match.span()
 
 
 def find(
@@ -73,30 +78,13 @@ def find(
 ) -> Known:
     """The document must have its sentences and speakers."""
     terms = dict(_spelt_terms(knowledge, document, folded, marked)) | marked
-    groups: dict[Hashable, list[list[Hashable]]] = {}
-    for group in knowledge.apart:
-        keys: list[Hashable] = [
-            knowledge.identity(member) if isinstance(member, str) else _trimmed(member, document.text)
-            for member in group
-        ]
-        for key in keys:
-            groups.setdefault(key, []).append(keys)
-
-    def with_rivals(term: Term, *own: Hashable) -> Term:
-        if not (keys := frozenset(groups.keys() & own)):
-            return term
-        rivals = frozenset(other for key in keys for group in groups[key] for other in group if other != key)
-        return term._replace(keys=keys, rivals=rivals)
-
-    if groups:
-        for span, term in terms.items():
-            terms[span] = with_rivals(term, span, knowledge.identity(folded[slice(*span)]))
     speakers, given = {}, {turn.speaker for turn in turns}
     for label in filter(str.strip, set(document.speakers or ())):
-        term = knowledge.term(spelling(label)) or Term()
-        if term.entity or label in given or spelling(label) in knowledge.speakers:
-            speakers[label] = with_rivals(
-                term._replace(entity=term.entity or label), knowledge.identity(label)
+        spelt = spelling(label)
+        term = knowledge.term(spelt) or Term()
+        if term.entity or label in given or spelt in knowledge.speakers:
+            speakers[label] = knowledge.with_rivals(
+                term._replace(entity=term.entity or label), term.entity or spelt
             )
     return Known(terms, speakers, knowledge.only_mentions)
 
@@ -122,7 +110,7 @@ def _spelt_terms(
                 if fixed
                 else not any(edge and _LATIN_PAIR.match(folded, edge - 1) for edge in (start, end))
             )
-            and (term := knowledge.term(characters.chars[first:last]))
+            and (term := knowledge.term(spelt := characters.chars[first:last]))
         ):
             reached = last
-            yield (start, end), term
+            yield (start, end), knowledge.with_rivals(term, term.entity or spelt)

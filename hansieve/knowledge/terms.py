@@ -48,12 +48,14 @@ class Knowledge:
         )
         self.turns = facts.turns if isinstance(facts, DocumentFacts) else []
         self.marked: list[Marked] = []
-        self.apart: list[list[str | Marked]] = [*map(list, facts.apart), *(base.apart if base else ())]
+        self._apart: list[list[str | Marked]] = [*map(list, facts.apart), *(base._apart if base else ())]
         self._add_words(facts.words)
         for mention in [*facts.mentions, *(member for group in facts.apart for member in group)]:
             self._add_mention(mention)
         self._add_names(facts.names)
-        self._check_apart()
+        self._groups: dict[Hashable, list[frozenset[Hashable]]] = {}  # those of `apart` that have each key
+        # New aliases may change who is who in the base's groups too.
+        self._add_groups(self._apart if facts.names else self._apart[: len(facts.apart)])
         self._lengths: dict[str, set[int]] = {}  # of the terms that start with each character
         for term in self._terms:
             self._lengths.setdefault(term[0], set()).add(len(term))
@@ -94,17 +96,22 @@ class Knowledge:
                 is_word = self._profiles[entity][0] in ("PERSON", "") or (self.term(text) or Term()).is_word
                 self._terms[text] = Term(entity, is_word=is_word)
 
-    def _check_apart(self) -> None:
-        for number, group in enumerate(self.apart):
+    def _add_groups(self, groups: list[list[str | Marked]]) -> None:
+        for number, group in enumerate(groups):
             if len(group) < 2:
                 problem = "each item of `apart` lists two or more that differ, such as [贾宝玉, 甄宝玉]"
                 raise KnowledgeError(problem, "apart", number)
-            seen: dict[str, str] = {}
-            for name in (member for member in group if isinstance(member, str)):
-                if (identity := self.identity(name)) in seen:
-                    problem = f"'{seen[identity]}' and '{name}' are one name, so they cannot stay apart"
+            members: dict[Hashable, object] = {}
+            for member in group:
+                written = member if isinstance(member, str) else (member.start, member.end)
+                key = self._identity(spelling(written)) if isinstance(written, str) else written
+                if key in members:
+                    problem = f"{members[key]} and {written} are the same, so they cannot stay apart"
                     raise KnowledgeError(problem, "apart", number)
-                seen[identity] = name
+                members[key] = written
+            keys = frozenset(members)
+            for key in keys:
+                self._groups.setdefault(key, []).append(keys)
 
     def term(self, text: str) -> Term | None:
         """What the topmost layer says of a spelling."""
@@ -116,11 +123,17 @@ class Knowledge:
                 return Term(term.entity, *next(filter(None, profiles)), is_word=term.is_word)
         return None
 
-    def identity(self, written: str) -> str:
-        """One spelling for a name and all its aliases."""
-        text = spelling(written)
+    def _identity(self, text: str) -> str:
+        """One key for a name and all its aliases."""
         term = self.term(text)
-        return spelling(term.entity) if term and term.entity else text
+        return term.entity if term and term.entity else text
+
+    def with_rivals(self, term: Term, key: Hashable) -> Term:
+        """The term, as the member of `apart` that this key stands for: its entity, spelling or span."""
+        groups = [group for layer in self._layers for group in layer._groups.get(key, ())]
+        if not groups:
+            return term
+        return term._replace(keys=term.keys | {key}, rivals=term.rivals | frozenset().union(*groups) - {key})
 
     def occurrences(self, chars: str) -> Iterator[Span]:
         """Every place of a folded text that has a term, overlapping or not, in no order."""

@@ -124,7 +124,8 @@ def spoken_to(mentions: Mentions) -> Pairs:
 
 def describes(mentions: Mentions) -> Pairs:
     """The antecedent is a mention that the user gave, and the anaphor a longer phrase about it."""
-    return _rows(mentions, zip(mentions.spans, mentions["known_core"], strict=True))
+    cores = zip(mentions.spans, mentions["known_core"], strict=True)
+    return _rows(mentions, [(span, core) for span, core in cores if core])
 
 
 RELATIONS: dict[str, Callable[[Mentions], Pairs]] = {

@@ -11,9 +11,9 @@ from hansieve.models.vocabulary import code_points
 PASSAGE = 3000  # characters read at once, which bounds memory
 CONTEXT = 700  # of which this many are the end of the passage before, for links to reach back into
 _SPACES = code_points("".join(char for char in map(chr, range(0x3001)) if char.isspace()))
-_INVISIBLE = code_points("\u00ad\u200b\u200c\u200d\u2060\ufe0f\ufeff")
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufe0f\ufeff"
 _SKIPPED = np.zeros(0x10000, dtype=bool)
-_SKIPPED[np.concatenate([_SPACES, _INVISIBLE])] = True
+_SKIPPED[np.concatenate([_SPACES, code_points(INVISIBLE)])] = True
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """What the user has said of a mention. Without such knowledge, every value is unknown."""
 
+from itertools import compress
+
 from hansieve.document import Span
 from hansieve.knowledge.terms import Term, spelling
 from hansieve.mention.table import Column, Mentions, attribute
@@ -13,8 +15,13 @@ def _given(mentions: Mentions) -> dict[Span, Term]:
     return known.mentions if known else {}
 
 
-def _terms(mentions: Mentions) -> list[Term]:
-    return [term or _NOTHING for term in mentions["known_term"]]
+def _column(mentions: Mentions, field: str, unknown: object = None) -> Column:
+    """One field of each mention's term. Most mentions have none, so only the others are visited."""
+    terms = mentions["known_term"]
+    column: Column = [unknown] * len(terms)
+    for row in compress(range(len(terms)), terms):
+        column[row] = getattr(terms[row], field) or unknown
+    return column
 
 
 @attribute("flag")
@@ -89,7 +96,7 @@ def known_term(mentions: Mentions) -> Column:
 @attribute()
 def known_entity(mentions: Mentions) -> Column:
     """The user's name for what the mention stands for."""
-    return [term.entity for term in _terms(mentions)]
+    return _column(mentions, "entity")
 
 
 @attribute()
@@ -103,24 +110,24 @@ def known_speaker(mentions: Mentions) -> Column:
 @attribute()
 def known_type(mentions: Mentions) -> Column:
     """The name's type, if the user gave it."""
-    return [term.type or None for term in _terms(mentions)]
+    return _column(mentions, "type")
 
 
 @attribute(values=("male", "female"))
 def known_gender(mentions: Mentions) -> Column:
     """The gender that the user gave to the name, or to the name that the phrase is about."""
     given = _given(mentions)
-    cores = [given.get(core, _NOTHING) for core in mentions["known_core"]]
-    return [term.gender or core.gender for term, core in zip(_terms(mentions), cores, strict=True)]
+    rows = zip(_column(mentions, "gender"), mentions["known_core"], strict=True)
+    return [given[core].gender if core else gender for gender, core in rows]
 
 
 @attribute("set")
 def known_as(mentions: Mentions) -> Column:
     """The members of `apart` that the mention is."""
-    return [term.keys for term in _terms(mentions)]
+    return _column(mentions, "keys", _NOTHING.keys)
 
 
 @attribute("set")
 def known_rivals(mentions: Mentions) -> Column:
     """The members of `apart` that it must stay apart from."""
-    return [term.rivals for term in _terms(mentions)]
+    return _column(mentions, "rivals", _NOTHING.rivals)
