@@ -72,7 +72,7 @@ def _open_text(path: Path, encoding: str) -> Iterator[TextIO]:
             raw = cast(io.BufferedReader, stack.enter_context(gzip.open(raw)))
         # Undecodable bytes come through as lone surrogates, which lets us name their line.
         stream = io.TextIOWrapper(raw, "utf-8-sig" if codec == "utf-8" else codec, "surrogateescape", "")
-        stack.callback(stream.detach)
+        stack.callback(lambda: stream.closed or stream.detach())  # the collector may close it first
         yield stream
 
 
