@@ -14,6 +14,8 @@ from hansieve.models.network import PLAIN_TEXT, Network, Proposals, Reading
 from hansieve.models.vocabulary import code_points
 
 _SURE_MENTION_LOGIT = -1.0  # the ends of a mention this likely are word boundaries, whatever else is said
+# The least that a user's mention scores. A name may stand alone; those of a full list seldom do.
+_GIVEN_MENTION_LOGIT, _ONLY_MENTION_LOGIT = 0.0, 3.0
 _ALPHANUMERIC = np.array([chr(code).isalnum() for code in range(128)])
 
 
@@ -43,6 +45,7 @@ class NetworkPass:
             if not self._segments:
                 self._cuts = self._allowed
         self._mentions = None if known is None else characters.from_text(list(known.mentions))
+        self._given_logit = _ONLY_MENTION_LOGIT if known and known.only_mentions else _GIVEN_MENTION_LOGIT
         if known and self._segments:
             self._cut_around(known)
         self._labels = document.tags is None or document.trees is None
@@ -79,7 +82,8 @@ class NetworkPass:
             wanted = np.concatenate([[False], reading.edges[:, 0] > 0])
             if self._propose:
                 given = self._mentions_between(start, end)
-                proposals = reading.propose(self._convention, self._allowed[start : end + 1], given)
+                cuts = self._allowed[start : end + 1]
+                proposals = reading.propose(self._convention, cuts, given, self._given_logit)
                 wanted[proposals.spans[proposals.logits[:, 0] > _SURE_MENTION_LOGIT]] = True
                 found.append((start, new, proposals))
             if self._segments:

@@ -40,7 +40,7 @@ def with_knowledge_rules(config: Config) -> Config:
         prune=rules.prune | sparing,
         vetoes=rules.vetoes | config.vetoes,
         sieves=sieves | config.sieves,
-        pipeline=[*rules.pipeline, *config.pipeline],
+        pipeline=[rules.pipeline[0], *config.pipeline, *rules.pipeline[1:]],
     )
 
 

@@ -1,5 +1,5 @@
 # How the user's knowledge wins. These rules join a config only when there is knowledge to apply.
-# The sieve then runs first and heeds no veto but these, and no filter prunes a `known_mention`.
+# Their sieves heed no veto but these, and no filter prunes a `known_mention`.
 
 conditions:
   known_mention:       {attr: known}
@@ -66,11 +66,18 @@ sieves:
         antecedent: [known_at_all]
         pair: [known_same_entity]
         confidence: 1
-      # Pronouns may find the name through the longer phrase, but the user's span is the one written.
+
+  # Pronouns may find a name through the longer phrase around it, but the user's span is the one written.
+  # Joined any earlier, a doubtful phrase would speak for the name, as the first mention of their entity.
+  known_phrases:
+    order: nearest
+    mentions: all
+    rules:
       description:
         antecedent: [known_at_all]
         pair: [known_description]
         confidence: 1
         written: false
 
-pipeline: [knowledge]
+# The config's own pipeline goes between these two.
+pipeline: [knowledge, known_phrases]

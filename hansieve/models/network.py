@@ -16,7 +16,6 @@ PLAIN_TEXT = "(plain text)"
 ANY_GENRE = "(any genre)"
 UNPROPOSED_LOGIT = -8.0  # a link this unlikely is dropped, and what is not proposed counts as this unlikely
 _UNCHOSEN_LOGIT = -12.0
-_GIVEN_LOGIT = 0.0  # a mention that the user gives need not be mentioned twice
 _AS_NUMBER = np.array([1 << 32, 1])
 
 
@@ -72,8 +71,13 @@ class Reading:
         cuts = np.cumsum([len(labels) for labels in self.network.labels.values()])
         return dict(zip(self.network.labels, np.split(logits, cuts[:-1], axis=1), strict=True))
 
-    def propose(self, convention: str, cuts: Array, given: Array | None = None) -> Proposals:
-        """`cuts` marks the only positions at which a mention may start or end; `given` spans are mentions."""
+    def propose(
+        self, convention: str, cuts: Array, given: Array | None = None, least: float = 0
+    ) -> Proposals:
+        """`cuts` marks the only positions at which a mention may start or end.
+
+        The `given` spans are always tried, and their logits are raised to `least`.
+        """
         known = self.network.conventions
         inputs = {"convention": np.array([known.index(convention if convention in known else ANY_GENRE)])}
         may_start, may_end = (self.edges[:, 1:] > search.EDGE_LOGIT).T
@@ -84,7 +88,7 @@ class Reading:
         if len(spans):
             logits = self.network.mean([found for (found,) in self._ask("finder", inputs | {"spans": spans})])
             if given is not None:
-                logits[: len(given)] = np.maximum(logits[: len(given)], _GIVEN_LOGIT)
+                logits[: len(given)] = np.maximum(logits[: len(given)], least)
             kept = search.likeliest(spans, logits[:, 0], len(self.passage))
             spans, logits = spans[kept], logits[kept]
         if len(spans) < 2:

@@ -37,7 +37,8 @@ def trees_of(state: State, calibration: Calibration, min_confidence: float = 0) 
             neighbours.setdefault(edge.antecedent, []).append(Tie(edge.anaphor, edge, confidence))
     if state.mentions.syntax.annotated.is_plain_text:
         hidden.update(_shorter_twins(state))
-    if state.mentions.syntax.annotated.known:  # the user's own spans are always written
+    if state.mentions.syntax.annotated.known:  # the user's spans are written, not the phrases around them
+        hidden.update(row for row, core in enumerate(state.mentions["known_core"]) if core)
         hidden -= {row for row, is_known in enumerate(state.mentions["known"]) if is_known}
     seen = set()
     for root in sorted(neighbours.keys() - hidden):

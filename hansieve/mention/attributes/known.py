@@ -75,9 +75,12 @@ def known_core(mentions: Mentions) -> Column:
 
 @attribute()
 def known_term(mentions: Mentions) -> Column:
-    """All that is known of a given mention, or of the speaker whom an unquoted 我 or a name stands for."""
+    """All that is known of a given mention, of a phrase about one, or of a speaker's 我 or name."""
     known = mentions.syntax.annotated.known
-    terms = list(map(_given(mentions).get, mentions.spans))
+    given, cores = _given(mentions), mentions["known_core"]
+    terms = list(map(given.get, mentions.spans))
+    for row in compress(range(len(cores)), cores):  # bound by the same vetoes, but not linked as a name is
+        terms[row] = given[cores[row]]._replace(entity=None)
     if not known or not known.speakers:
         return terms
     labels = mentions.syntax.document.speakers or []
@@ -115,10 +118,8 @@ def known_type(mentions: Mentions) -> Column:
 
 @attribute(values=("male", "female"))
 def known_gender(mentions: Mentions) -> Column:
-    """The gender that the user gave to the name, or to the name that the phrase is about."""
-    given = _given(mentions)
-    rows = zip(_column(mentions, "gender"), mentions["known_core"], strict=True)
-    return [given[core].gender if core else gender for gender, core in rows]
+    """The gender that the user gave to the name."""
+    return _column(mentions, "gender")
 
 
 @attribute("set")
