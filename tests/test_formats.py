@@ -265,3 +265,24 @@ def test_real_treebanks_pass_through_and_udapi_reads_our_chains(cli, shared):
     assert cli("resolve", path, "-o", "a.conllu").status == 0
     ours = [["".join(text.split()) for text in chain] for chain in strings("a.conllu")]
     assert udapi_chains(Path("a.conllu").read_text()) == sorted(map(sorted, ours)) != []
+
+
+def test_a_response_is_scored_by_its_predicted_clusters(cli, write):
+    write("key", json.dumps(E2E))
+    write("response", json.dumps(E2E | {"predicted_clusters": []}))
+    assert json.loads(cli("score", "key", "response", "--from", "e2e", "--json").out)["conll"] == 0
+    assert "predicted_clusters" not in cli("resolve", "response").out
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_empty_and_awkward_documents_keep_their_places(cli, write, name):
+    texts = ["", "# 他说 \t 他\r\n（来）了😀", " \n", "甲。\u2028乙"]
+    chains = [[], [[[2, 3], [7, 8]]], [], []]
+    records = [{"id": f"d {n}", "text": text, "clusters": chains[n]} for n, text in enumerate(texts)]
+    write("in.jsonl", "".join(json.dumps(record) + "\n" for record in records))
+    assert cli("convert", "in.jsonl", "-o", name).status == 0
+    assert strings(name) == [["他", "他"]]
+    assert f1(cli, "in.jsonl", name) == 1
+    for source in ("in.jsonl", name):
+        assert cli("resolve", source, "-o", f"out{name}").status == 0
+        assert 0 <= f1(cli, "in.jsonl", f"out{name}") <= 1

@@ -39,13 +39,17 @@ def add_inputs(parser: argparse.ArgumentParser, metavar: str = "INPUT") -> None:
         metavar=metavar,
         help="a file, a .gz, a folder, or - for standard input",
     )
+    add_source_format(parser)
+    add_encoding(parser)
+
+
+def add_source_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--from",
         dest="source_format",
         choices=formats.READERS,
         help="default: told from the name, or the first lines",
     )
-    add_encoding(parser)
 
 
 def add_config(parser: argparse.ArgumentParser) -> None:

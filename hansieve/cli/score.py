@@ -25,6 +25,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "response", type=Path, metavar="RESPONSE", help="a system's answer for the same documents"
     )
+    common.add_source_format(parser)
     common.add_scoring(parser)
 
 
@@ -32,7 +33,9 @@ def score(options: Options) -> None:
     """Score a response against a key, as the CoNLL reference scorer does."""
     total = Scores()
     genres: dict[str, Scores] = {}
-    for pair in matched_files(options.key, options.response, options.encoding, common.warn):
+    for pair in matched_files(
+        options.key, options.response, options.encoding, common.warn, options.source_format
+    ):
         scores = pair.scores(options.longest_only)
         total += scores
         genres[pair.key.genre] = genres.get(pair.key.genre, Scores()) + scores

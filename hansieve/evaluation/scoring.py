@@ -37,14 +37,14 @@ class Matched:
         return Scores.of(longest_only(key), longest_only(response)) if longest else Scores.of(key, response)
 
 
-def annotation_of(record: Record, by_word: bool) -> Annotation:
+def annotation_of(record: Record, by_word: bool, is_response: bool = False) -> Annotation:
     if by_word:
         assert isinstance(record, ConllRecord)
         return Annotation(
             record.name, record.genre, record.words, record.word_chains, record.source, record.line
         )
-    document = record.document
-    return Annotation(document.name, document.genre, document.text, record.chains, record.source, record.line)
+    document, chains = record.document, record.predicted_chains if is_response else record.chains
+    return Annotation(document.name, document.genre, document.text, chains, record.source, record.line)
 
 
 def matched(
@@ -96,14 +96,16 @@ def _missing(annotation: Annotation, other: str) -> HansieveError:
     return located(annotation.source, annotation.line, problem)
 
 
-def matched_files(key: Path, response: Path, encoding: str, warn: Callable[[str], None]) -> list[Matched]:
-    streams = [formats.read([path], None, encoding) for path in (key, response)]
+def matched_files(
+    key: Path, response: Path, encoding: str, warn: Callable[[str], None], format_name: str | None = None
+) -> list[Matched]:
+    streams = [formats.read([path], format_name, encoding) for path in (key, response)]
     firsts = [list(islice(stream, 1)) for stream in streams]
     if not firsts[0]:
         raise located(key, None, "the key has no documents")
     by_word = all(isinstance(record, ConllRecord) for first in firsts for record in first)
     expected, found = (
-        (annotation_of(record, by_word) for record in chain(first, rest))
-        for first, rest in zip(firsts, streams, strict=True)
+        (annotation_of(record, by_word, is_response) for record in chain(first, rest))
+        for first, rest, is_response in zip(firsts, streams, (False, True), strict=True)
     )
     return list(matched(expected, found, warn))

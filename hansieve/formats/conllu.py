@@ -49,15 +49,24 @@ def _comment(line: str) -> tuple[str, str]:
 
 def read(lines: Iterable[str], source: str) -> Iterator["ConlluRecord"]:
     body: list[str] = []
-    first, ended, fields = 1, 0, corefud.FIELDS  # `ended` is the length of the body up to its last word
+    first, fields = 1, corefud.FIELDS
+    ended = 0  # the length of the body up to its last word, or its `# newdoc` if it has no word
     for number, line in enumerate(lines, 1):
         if "#" in line and line.lstrip()[0] == "#":
             key, value = _comment(line)
             if key == "newdoc" and ended:
                 # The comments just above it are the new document's.
-                cut = next((row for row in range(ended, len(body)) if not body[row].isspace()), len(body))
+                cut = next(
+                    (
+                        row
+                        for row in range(ended, len(body))
+                        if body[row - 1].isspace() and not body[row].isspace()
+                    ),
+                    len(body),
+                )
                 yield ConlluRecord(source, first, body[:cut], fields)
                 body, first, ended = body[cut:], first + cut, 0
+            ended = len(body) + 1 if key == "newdoc" else ended
             fields = value if key == "global.entity" else fields
         elif not line.isspace():
             ended = len(body) + 1

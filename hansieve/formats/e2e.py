@@ -11,6 +11,7 @@ from hansieve.formats.record import Record, sentence_words
 
 _OWN_FIELDS = ("doc_key", "sentences", "speakers", "clusters")
 _OF_THE_TEXT = ("id", "text", "clusters_strings", "entities", "knowledge")  # JSON lines' own fields
+_PREDICTED = "predicted_clusters"  # where e2e-coref itself writes its answer
 _NOBODY = ("-", "_", "")
 
 
@@ -37,11 +38,18 @@ class E2eRecord(JsonRecord):
 
     @cached_property
     def chains(self) -> Chains:
-        chains = self.field("clusters", Chains, "a list of lists of [first word, last word]")
+        return self._chains("clusters")
+
+    @property
+    def predicted_chains(self) -> Chains:
+        return self._chains(_PREDICTED) if _PREDICTED in self.content else self.chains
+
+    def _chains(self, field: str) -> Chains:
+        chains = self.field(field, Chains, "a list of lists of [first word, last word]")
         words = self.document.words or []
         for first, last in (span for spans in chains for span in spans):
             if not 0 <= first <= last < len(words):
-                problem = f'[{first}, {last}] in "clusters" is not a span of the {len(words)} words'
+                problem = f'[{first}, {last}] in "{field}" is not a span of the {len(words)} words'
                 raise self.error(f"{problem}; count through the document from 0, and include the end")
         return text_spans([[(first, last + 1) for first, last in spans] for spans in chains], words)
 
@@ -57,7 +65,8 @@ def read(lines: Iterable[str], source: str) -> Iterator[E2eRecord]:
 
 def write(record: Record, result: Result) -> str:
     if isinstance(record, E2eRecord):
-        document, fields = record.document, record.content
+        document = record.document
+        fields = {name: value for name, value in record.content.items() if name != _PREDICTED}
     else:
         document = result.document
         sentences = [[form for _, form in words] for words in sentence_words(document)]

@@ -29,6 +29,11 @@ class Record(ABC):
         """The chains that the file gives, as code-point spans of the document's text."""
 
     @property
+    def predicted_chains(self) -> Chains:
+        """A system's chains, where the format keeps them beside the right ones."""
+        return self.chains
+
+    @property
     def has_chains(self) -> bool:
         """Whether the record has a place for chains, even an empty one."""
         return True
