@@ -51,7 +51,7 @@ def contradicted(mentions: Mentions) -> Column:
     ]
 
 
-@attribute()
+@attribute("flag")
 def known_core(mentions: Mentions) -> Column:
     """The given mention that a longer phrase is about, as 郑海 is in 该公司总裁郑海. A list has none."""
     given, syntax = _given(mentions), mentions.syntax
@@ -73,7 +73,7 @@ def known_core(mentions: Mentions) -> Column:
     ]
 
 
-@attribute()
+@attribute("flag")
 def known_term(mentions: Mentions) -> Column:
     """All that is known of a given mention, of a phrase about one, or of a speaker's 我 or name."""
     known = mentions.syntax.annotated.known
