@@ -192,7 +192,7 @@ def test_knowledge_applies_to_a_corpus_without_cutting_its_words(cli, write, con
 def test_a_user_dictionary_keeps_words_whole_and_makes_names(fast, write):
     text = "好想来开了新店。好想来正在研究云原生数据库。"
     assert not {"好想来", "云原生数据库"} & set(words_of(fast(text)))
-    path = write("user.dict", "好想来 10 nt\n云原生数据库\n正在研究 0\n")
+    path = write("user.dict", "好想来 10 nt\n云原生数据库\n正在研究 0\n在 9 p\n")
     result = Resolver(knowledge={"dictionaries": [path]})(text)
     assert {"好想来", "云原生数据库", "正在"} <= set(words_of(result))
     assert [(entity.name, entity.type) for entity in result.entities] == [("好想来", "ORG")]

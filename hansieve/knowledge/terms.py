@@ -62,7 +62,9 @@ class Knowledge:
 
     def _add_words(self, lines: list[str]) -> None:
         for number, line in enumerate(lines):
-            if entry := dictionary_entry(line, "words", number):
+            entry = dictionary_entry(line, "words", number)
+            # One character is whole anyway, and to cut around it would break every word that has it.
+            if entry and (len(entry[0]) > 1 or entry[1]):
                 word = spelling(entry[0])
                 known = self.term(word) or Term(is_mention=False)
                 self._terms[word] = known._replace(
@@ -110,8 +112,8 @@ class Knowledge:
                     raise KnowledgeError(problem, "apart", number)
                 members[key] = written
             keys = frozenset(members)
-            for key in keys:
-                self._groups.setdefault(key, []).append(keys)
+            for each in keys:
+                self._groups.setdefault(each, []).append(keys)
 
     def term(self, text: str) -> Term | None:
         """What the topmost layer says of a spelling."""
