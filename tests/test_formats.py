@@ -286,3 +286,13 @@ def test_empty_and_awkward_documents_keep_their_places(cli, write, name):
     for source in ("in.jsonl", name):
         assert cli("resolve", source, "-o", f"out{name}").status == 0
         assert 0 <= f1(cli, "in.jsonl", f"out{name}") <= 1
+
+
+def test_a_conll_speaker_may_have_spaces_in_their_name(cli, write):
+    rows = [
+        f"d 0 {n} {word} na na na na na Paul the Wine Guy na na -"
+        for n, word in enumerate(["我", "说", "我"])
+    ]
+    path = write("a.conll", "\n".join(["#begin document (d); part 000", *rows, "", "#end document", ""]))
+    assert next(formats.read([path])).document.speakers == ["Paul the Wine Guy"]
+    assert cli("resolve", path).out.count("Paul the Wine Guy na na (0)") == 2

@@ -19,6 +19,7 @@ BEGIN = re.compile(r"\s*#\s*begin\s+document\s*(.*?)\s*$", re.IGNORECASE)
 _END = re.compile(r"\s*#\s*end\s+document", re.IGNORECASE)
 _CHAIN_LOOKALIKE = re.compile(r"\(\d|\d\)")
 _ABSENT = frozenset({"-", "_", "*", "na", "NA", ""})
+_NAME_MARKS = frozenset("()*")
 
 
 def read(lines: Iterable[str], source: str) -> Iterator["ConllRecord"]:
@@ -93,7 +94,7 @@ class ConllRecord(Record):
                 row, odd = next(pair for pair in zip(rows, widths, strict=True) if pair[1] != usual)
                 problem = f"ragged columns: {odd} here, {usual} in the rest of the sentence"
                 raise self.error(f"{problem}; write - in an empty column", row + 1)
-            tables.append((cells, width))
+            tables.append(_with_whole_speaker(cells, width))
         return tables
 
     @cached_property
@@ -196,6 +197,17 @@ class ConllRecord(Record):
                 if _CHAIN_LOOKALIKE.search(word or "") and not before.endswith("\t"):
                     body[row] = f"{before}\t{cell}{after}"
         return "".join([self.opening, *body, self.closing])
+
+
+def _with_whole_speaker(cells: list[str], width: int) -> tuple[list[str], int]:
+    """A speaker such as `Mrs Davis` spills into the names column, as one bare word all the way down."""
+    while width > NAME + 3 and (spilt := cells[NAME]) not in _ABSENT and _NAME_MARKS.isdisjoint(spilt):
+        if set(cells[NAME::width]) != {spilt}:
+            break
+        cells[SPEAKER::width] = [f"{speaker} {spilt}" for speaker in cells[SPEAKER::width]]
+        del cells[NAME::width]
+        width -= 1
+    return cells, width
 
 
 def write(record: Record, result: Result) -> str:
