@@ -6,7 +6,6 @@ The models are made in a scratch folder and are not kept.
 
 import argparse
 import tempfile
-import time
 from pathlib import Path
 
 from hansieve import Resolver, formats
@@ -51,11 +50,10 @@ def main() -> None:
             "".join(line_of({**each.fields, "clusters": each.chains}) for each in taught), "utf-8"
         )
         for way in options.ways:
-            start, model = time.perf_counter(), Path(scratch, way)
+            model = Path(scratch, way)
             if hansieve(["train", str(corpus), "-o", str(model), *WAYS[way]]):
                 raise SystemExit(1)
-            seconds = time.perf_counter() - start
-            print(f"{way:8}{conll_f1(model / 'config.yaml', held_out):6.2f}{seconds:6.0f} s", flush=True)
+            print(f"{way:8}{conll_f1(model / 'config.yaml', held_out):6.2f}", flush=True)
 
 
 if __name__ == "__main__":

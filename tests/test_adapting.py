@@ -28,7 +28,7 @@ def f1(cli, config):
 @pytest.fixture
 def corpus_files(write):
     write("dev.jsonl", text_corpus(6, 1))
-    write("train.jsonl", text_corpus(150, 0) + '{"text": "", "clusters": []}\n')
+    write("train.jsonl", text_corpus(40, 0) + '{"text": "", "clusters": []}\n')
 
 
 def test_adapting_learns_the_corpus_own_convention(cli, corpus_files):

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from hansieve.archive import Archive
 from hansieve.config.writing import check_destination, write_config
+from hansieve.document import longest_only
 from hansieve.errors import HansieveError
 from hansieve.formats.streams import Lines, replacing
 from hansieve.mention.extraction import extract
@@ -24,6 +25,7 @@ from hansieve.training.counting import count_lexicon
 from hansieve.training.genres import fit_genre_guesser
 from hansieve.training.names import fit_name_tagger
 from hansieve.training.progress import log, progress
+from hansieve.training.thresholds import ThresholdTuner
 from hansieve.training.views import View, views_of
 
 CONFIG_NAME = "config.yaml"
@@ -56,7 +58,9 @@ class Recipe:
             for part in run.folder(None).glob("*.npz"):
                 with replacing(self.output / part.name) as target:
                     shutil.copyfile(part, target)
-        values = {"model": "."}
+        values: dict[str, object] = {"model": "."}
+        if run.thresholds:
+            values["thresholds"] = run.thresholds
         if source := resolver.models.encoder_source:
             values["encoder"] = str(Path(source).resolve()) if Path(source).is_dir() else source
         write_config(config, resolver.loaded, values, ["Written by `hansieve train`."])
@@ -66,6 +70,7 @@ class Recipe:
 class _Run:
     def __init__(self, recipe: Recipe, base: Resolver, examples: Sequence[Example], scratch: Path) -> None:
         self._recipe, self._base, self._examples, self._scratch = recipe, base, examples, scratch
+        self.thresholds: dict[str, float] = {}  # those that adapting has changed
         self._is_learned = base.rulebook("").needs_network
         # A part is loaded at its first use, so these find each one that has been saved by then.
         self._resolvers = {fold: base.with_models(self.folder(fold)) for fold in (None, *range(FOLDS))}
@@ -91,11 +96,19 @@ class _Run:
             views = [View(example.document, example.chains, example.fold) for example in self._examples]
             states = [self._resolvers[view.fold].link(view.document) for view in progress(views, "resolving")]
         resolved = [(state, view.chains) for state, view in zip(states, views, strict=True)]
-        calibration = fit_calibration(resolved)
-        if start:  # a small corpus leaves some rules unmeasured
-            earlier = Archive.load(start.path("calibration")).header["curves"]
-            calibration = Archive({"curves": earlier | calibration.header["curves"]}, {})
+        calibration = self._recalibration() if start else fit_calibration(resolved)
         calibration.save(self.folder(None) / "calibration.npz")
+
+    def _recalibration(self) -> Archive:
+        """Refit the thresholds, and measure the links that they then let through."""
+        self.thresholds, states = ThresholdTuner(self._resolvers, self._examples).refit()
+        keys = [
+            longest_only(each.chains) if each.document.is_plain else each.chains for each in self._examples
+        ]
+        curves = fit_calibration(list(zip(states, keys, strict=True))).header["curves"]
+        # A small corpus leaves some rules unmeasured.
+        earlier = Archive.load(self._base.models.path("calibration")).header["curves"]
+        return Archive({"curves": earlier | curves}, {})
 
     def _readers(self) -> None:
         """The parts that read the text itself, and so need much of it."""

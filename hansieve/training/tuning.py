@@ -10,6 +10,7 @@ from hansieve.config.compiling import compile_rulebook, switch_names
 from hansieve.config.schema import Settings
 from hansieve.document import longest_only
 from hansieve.evaluation.metrics import CONLL_METRICS, Scores
+from hansieve.mention.table import Mentions
 from hansieve.resolver import Resolver
 from hansieve.sieves import engine
 from hansieve.sieves.finish import trees_of
@@ -46,9 +47,7 @@ def _changed(settings: Settings, change: Settings) -> Settings:
 class Tuner:
     def __init__(self, resolver: Resolver, examples: Sequence[Example]) -> None:
         self._resolver, self._examples = resolver, examples
-        self._candidates = [
-            resolver.candidates(example.document) for example in progress(examples, "reading")
-        ]
+        self._candidates = [self._candidates_of(example) for example in progress(examples, "reading")]
         self._scores: dict[tuple[bytes, int], Scores] = {}
         config = resolver.loaded.config
         self.start = Settings(thresholds=config.thresholds, switches=config.switches)
@@ -57,6 +56,9 @@ class Tuner:
             for name in switch_names(config)
             if name.split(".")[0] in (*config.pipeline, "prune", "vetoes")
         ]
+
+    def _candidates_of(self, example: Example) -> Mentions:
+        return self._resolver.candidates(example.document)
 
     def tune(self, documents: Sequence[int]) -> Tuned:
         general = _changed(self.start, self._climb(self.start, documents, _LEAST_GAIN))

@@ -1,0 +1,57 @@
+"""Refits the thresholds of adapted scores.
+
+Scores learn how often the corpus marks a link. If it marks fewer than the last one did, all of them fall,
+and the old thresholds would cut links that are still worth making.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from hansieve.config.compiling import compile_rulebook
+from hansieve.config.schema import Settings
+from hansieve.mention.table import Mentions
+from hansieve.resolver import Resolver
+from hansieve.sieves import engine
+from hansieve.sieves.scores.ranked import RANKERS
+from hansieve.sieves.state import State
+from hansieve.training.corpus import Example
+from hansieve.training.tuning import Tuner
+
+_ADAPTED_SCORES = ("mention", *RANKERS)
+_FACTORS = (0.35, 0.6, 1.4)  # few and wide, since each costs a pass over the corpus
+_LEAST_GAIN = 0.003  # of F1; on a small corpus, less is mostly chance
+
+
+class ThresholdTuner(Tuner):
+    """Judges each document with the scorers that were adapted without its fold."""
+
+    def __init__(self, by_fold: Mapping[int | None, Resolver], examples: Sequence[Example]) -> None:
+        self._by_fold = by_fold
+        super().__init__(by_fold[None], examples)
+
+    def _candidates_of(self, example: Example) -> Mentions:
+        return self._by_fold[example.fold].candidates(example.document)
+
+    def _options(self, settings: Settings) -> Iterator[list[Settings]]:
+        conditions = self._resolver.loaded.config.conditions.values()
+        used = {
+            bound
+            for each in conditions
+            if each.score in _ADAPTED_SCORES
+            for bound in (each.above, each.below)
+        }
+        for name, value in settings.thresholds.items():
+            if name in used:
+                yield [Settings(thresholds={name: round(min(value * by, 0.99), 3)}) for by in _FACTORS]
+
+    def refit(self) -> tuple[dict[str, float], list[State]]:
+        """The thresholds that should change, and the documents as resolved with them."""
+        changed = self._climb(self.start, range(len(self._examples)), _LEAST_GAIN).thresholds
+        settings = Settings(thresholds=self.start.thresholds | changed, switches=self.start.switches)
+        rulebooks = {
+            genre: compile_rulebook(self._resolver.loaded, genre, settings)
+            for genre in {each.genre for each in self._candidates}
+        }
+        return changed, [
+            engine.link(engine.prune(each, rulebooks[each.genre].filters), rulebooks[each.genre])
+            for each in self._candidates
+        ]
