@@ -108,7 +108,8 @@ def test_only_the_given_mentions_are_used(resolver):
 
 def test_a_latin_name_is_not_found_inside_a_word(fast):
     result = fast("Lisa见到了Li。小李笑了。", {"names": {"Li": {"aliases": ["小李"]}}})
-    assert result.clusters_strings == [["Li", "小李"]]
+    assert words_of(result)[0] == "Lisa"
+    assert together(result, "Li", "小李")
 
 
 def test_a_call_adds_to_the_resolvers_knowledge_and_leaves_it_unchanged():
