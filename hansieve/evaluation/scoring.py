@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
 from hansieve import formats
-from hansieve.document import Chains, longest_only
+from hansieve.document import Chains, longest_only, without_spaces
 from hansieve.errors import HansieveError, located
 from hansieve.evaluation.metrics import Scores
+from hansieve.formats import naming
 from hansieve.formats.conll import ConllRecord
 from hansieve.formats.record import Record
 
@@ -37,15 +38,15 @@ class Matched:
         return Scores.of(longest_only(key), longest_only(response)) if longest else Scores.of(key, response)
 
 
-def annotation_of(record: Record, by_word: bool) -> Annotation:
+def annotation_of(record: Record, by_word: bool, is_response: bool = False) -> Annotation:
     if by_word:
         assert isinstance(record, ConllRecord)
         return Annotation(
             record.name, record.genre, record.words, record.word_chains, record.source, record.line, record
         )
-    document = record.document
+    document, chains = record.document, record.predicted_chains if is_response else record.chains
     return Annotation(
-        document.name, document.genre, document.text, record.chains, record.source, record.line, record
+        document.name, document.genre, document.text, chains, record.source, record.line, record
     )
 
 
@@ -58,6 +59,8 @@ def matched(
         found = responses.pop(name, None)
         if found is None:
             raise _missing(expected, "response")
+        if isinstance(expected.units, str) and found.units != expected.units:
+            expected, found = _unspaced(expected), _unspaced(found)
         unit = "characters" if isinstance(expected.units, str) else "tokens"
         if len(found.units) != len(expected.units):
             problem = f"{_called(found)} has {len(found.units)} {unit}, but {len(expected.units)} in the key"
@@ -70,11 +73,18 @@ def matched(
         raise _missing(extra, "key")
 
 
+def _unspaced(annotation: Annotation) -> Annotation:
+    """Formats with words do not keep a text's spaces and line breaks."""
+    units, chains = without_spaces(str(annotation.units), annotation.chains)
+    return replace(annotation, units=units, chains=chains)
+
+
 def _by_name(annotations: Iterable[Annotation]) -> dict[tuple[str, int], Annotation]:
     seen: Counter[str] = Counter()
     named = {}
     for annotation in annotations:
-        name = " ".join(annotation.name.split())
+        is_conll = not isinstance(annotation.units, str)
+        name = " ".join(annotation.name.split()) if is_conll else naming.identity(annotation.name)
         seen[name] += 1
         named[name, seen[name]] = annotation
     return named
@@ -89,14 +99,16 @@ def _missing(annotation: Annotation, other: str) -> HansieveError:
     return located(annotation.source, annotation.line, problem)
 
 
-def matched_files(key: Path, response: Path, encoding: str, warn: Callable[[str], None]) -> list[Matched]:
-    streams = [formats.read([path], None, encoding) for path in (key, response)]
+def matched_files(
+    key: Path, response: Path, encoding: str, warn: Callable[[str], None], format_name: str | None = None
+) -> list[Matched]:
+    streams = [formats.read([path], format_name, encoding) for path in (key, response)]
     firsts = [list(islice(stream, 1)) for stream in streams]
     if not firsts[0]:
         raise located(key, None, "the key has no documents")
     by_word = all(isinstance(record, ConllRecord) for first in firsts for record in first)
     expected, found = (
-        (annotation_of(record, by_word) for record in chain(first, rest))
-        for first, rest in zip(firsts, streams, strict=True)
+        (annotation_of(record, by_word, is_response) for record in chain(first, rest))
+        for first, rest, is_response in zip(firsts, streams, (False, True), strict=True)
     )
     return list(matched(expected, found, warn))
