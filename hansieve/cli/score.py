@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hansieve.cli import common
 from hansieve.cli.common import Commands, Options, percent
-from hansieve.evaluation.metrics import CONLL_METRICS, REPORTED, Scores
+from hansieve.evaluation.metrics import CONLL_METRICS, FURTHER, REPORTED, Scores
 from hansieve.evaluation.scoring import matched_files
 
 TITLES = {
@@ -16,6 +16,9 @@ TITLES = {
     "blanc": "BLANC",
     "lea": "LEA",
     "mentions": "Mentions",
+    "anaphors": "Anaphor links",
+    "links": "Pair links",
+    "bcub_entity": "B³ by entity",
 }
 
 
@@ -41,7 +44,8 @@ def score(options: Options) -> None:
         by_genre = {"genres": {genre: scores.as_dict() for genre, scores in genres.items()}} if genres else {}
         print(json.dumps(total.as_dict() | by_genre, indent=2))
         return
-    rows = [[TITLES[name], *map(percent, total.figures(name).values())] for name in REPORTED]
+    rows = [[TITLES[name], *map(percent, total.figures(name).values())] for name in (*REPORTED, *FURTHER)]
+    rows.append(["ACE-style value", "", "", percent(total.ace_value)])
     print(common.table([["", "Recall", "Precision", "F1"], *rows, ["CoNLL", "", "", percent(total.conll)]]))
     if genres:
         rows = [

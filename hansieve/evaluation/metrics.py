@@ -1,7 +1,7 @@
-"""The coreference metrics, as the CoNLL reference scorer v8.01 computes them, and LEA.
+"""The coreference metrics, as the CoNLL reference scorer v8.01 computes them, and some that it lacks.
 
-Every metric is a function of how many mentions each key chain shares with each response chain, and
-returns counts that add up over documents.
+All but one are functions of how many mentions each key chain shares with each response chain, and all
+return counts that add up over documents.
 """
 
 from collections import Counter
@@ -11,7 +11,9 @@ from functools import cached_property
 
 import numpy as np
 
-from hansieve.document import Chains
+from hansieve.document import Chains, Span
+
+FALSE_ALARM = 0.75  # the cost, in the ACE-style value, of what is spurious; a miss costs 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,7 @@ class Overlap:
             {span: number for number, spans in reversed(list(enumerate(chains))) for span in spans}
             for chains in (key, response)
         )
+        self.in_key, self.in_response = in_key, in_response
         self.key, self.response = Counter(in_key.values()), Counter(in_response.values())
         self.shared = Counter((in_key[span], chain) for span, chain in in_response.items() if span in in_key)
 
@@ -119,6 +122,33 @@ def lea(overlap: Overlap) -> Counts:
     return Counts(recalled, overlap.key.total(), correct, overlap.response.total())
 
 
+def bcub_entity(overlap: Overlap) -> Counts:
+    """B³ in which each entity weighs the same, however many mentions it has (Bagga & Baldwin 1998)."""
+    recalled = sum((shared / key) ** 2 for shared, key, _ in overlap.cells)
+    correct = sum((shared / response) ** 2 for shared, _, response in overlap.cells)
+    return Counts(recalled, len(overlap.key), correct, len(overlap.response))
+
+
+def anaphors(overlap: Overlap) -> Counts:
+    """Each mention links to the one before it in its entity, rightly if the key has them together."""
+    in_key, latest, right = overlap.in_key, dict[int, Span](), 0
+    for span in sorted(overlap.in_response, key=lambda span: (span[0], -span[1])):
+        chain = overlap.in_response[span]
+        right += chain in latest and span in in_key and in_key.get(latest[chain]) == in_key[span]
+        latest[chain] = span
+    return Counts(right, len(in_key) - len(overlap.key), right, len(overlap.in_response) - len(latest))
+
+
+def ace(overlap: Overlap) -> Counts:
+    """An ACE-style value, as its recall: 1 less the cost of the errors for each key entity.
+
+    Entities are aligned one to one. A key entity costs the share of its mentions that its partner misses,
+    and a response entity FALSE_ALARM times the share of its mentions that are not its partner's.
+    """
+    savings = [shared / key + FALSE_ALARM * shared / response for shared, key, response in overlap.cells]
+    return Counts(overlap.best_alignment(savings) - FALSE_ALARM * len(overlap.response), len(overlap.key))
+
+
 def links(overlap: Overlap) -> Counts:
     both = _pairs(overlap.shared.values())
     return Counts(both, _pairs(overlap.key.values()), both, _pairs(overlap.response.values()))
@@ -139,10 +169,12 @@ def non_links(overlap: Overlap) -> Counts:
 
 
 METRICS: dict[str, Callable[[Overlap], Counts]] = {
-    metric.__name__: metric for metric in (mentions, muc, bcub, ceafm, ceafe, lea, links, non_links)
+    metric.__name__: metric
+    for metric in (mentions, muc, bcub, ceafm, ceafe, lea, links, non_links, bcub_entity, anaphors, ace)
 }
 CONLL_METRICS = ("muc", "bcub", "ceafe")
 REPORTED = ("muc", "bcub", "ceafm", "ceafe", "blanc", "lea", "mentions")
+FURTHER = ("anaphors", "links", "bcub_entity")  # reported after those, with the ACE-style value
 
 
 @dataclass(frozen=True)
@@ -166,6 +198,11 @@ class Scores:
     def conll(self) -> float:
         return sum(self[name].f1 for name in CONLL_METRICS) / len(CONLL_METRICS)
 
+    @property
+    def ace_value(self) -> float:
+        """1 for a perfect response and 0 for an empty one; false alarms can take it below 0."""
+        return self["ace"].recall
+
     def figures(self, name: str) -> dict[str, float]:
         """Recall, precision and F1. BLANC is the mean over the kinds of link that the key has."""
         parts = [self[name]]
@@ -177,4 +214,5 @@ class Scores:
         }
 
     def as_dict(self) -> dict[str, object]:
-        return {**{name: self.figures(name) for name in REPORTED}, "conll": self.conll}
+        figures = {name: self.figures(name) for name in (*REPORTED, *FURTHER)}
+        return {**figures, "ace_value": self.ace_value, "conll": self.conll}
