@@ -24,12 +24,12 @@ _SCALARS: dict[type, tuple[Any, str]] = {
 
 
 @cache
-def _schema() -> inspect.Type:
-    return inspect.type_info(Config)
+def _schema(shape: type) -> inspect.Type:
+    return inspect.type_info(shape)
 
 
-def check_file(data: dict[str, Any], origins: Origins) -> None:
-    _check(data, _schema(), (), origins)
+def check_file(data: dict[str, Any], origins: Origins, shape: type = Config) -> None:
+    _check(data, _schema(shape), (), origins)
 
 
 def _check(value: Any, expected: inspect.Type, where: KeyPath, origins: Origins) -> None:
