@@ -1,0 +1,1 @@
+"""The classifier-based resolvers, as parts: instances × features × learner × decoder."""

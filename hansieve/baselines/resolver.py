@@ -1,0 +1,75 @@
+"""A trained baseline behind the ordinary `Resolver`: the same mentions in, the same results out."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from hansieve.baselines.cases import Case
+from hansieve.baselines.decoders import DECODERS
+from hansieve.baselines.loading import read_system
+from hansieve.baselines.model import Model
+from hansieve.baselines.schema import System
+from hansieve.config.loading import LoadedConfig, load_config
+from hansieve.config.schema import Config
+from hansieve.document import Document
+from hansieve.errors import HansieveError, located
+from hansieve.resolver import Resolver
+from hansieve.sieves.state import State
+
+PART = "baseline"
+
+
+class BaselineConfig(Config, kw_only=True):
+    """The config that gives the mentions, with the system that links them."""
+
+    system: System
+
+
+def load_baseline(source: str | Path) -> LoadedConfig:
+    """`source` is the config that `hansieve train` wrote."""
+    file = read_system(source, with_members=False)  # a trained model holds them
+    if file.system.model is None:
+        advice = f"run `hansieve train CORPUS -c {source} -o FOLDER`, and then use -c FOLDER/config.yaml"
+        raise HansieveError(f"the baseline {source} is not trained; {advice}")
+    folder = file.path.parent / file.system.model
+    if not (folder / f"{PART}.npz").is_file():
+        raise file.origins.error(("model",), f"there is no model in {folder}; `hansieve train` makes one")
+    base = load_config(file.mentions)
+    config = BaselineConfig(**msgspec.structs.asdict(base.config), system=file.system)
+    return LoadedConfig(config, base.origins, [folder, *base.model_folders])
+
+
+class BaselineResolver(Resolver):
+    """Takes the options of `Resolver`."""
+
+    def __init__(self, config: str | Path | LoadedConfig, **options: Any) -> None:
+        super().__init__(config if isinstance(config, LoadedConfig) else load_baseline(config), **options)
+        assert isinstance(self.loaded.config, BaselineConfig)
+        path, system = self.models.path(PART), self.loaded.config.system
+        trained = Model.load(path)
+        if changed := _needing_training(trained.system, system):
+            raise located(
+                path, None, f"this was trained with another `{changed[0]}`; undo that, or train again"
+            )
+        self.model = Model(system, trained.parameters, trained.members)
+
+    def __repr__(self) -> str:
+        return f"BaselineResolver({self.model.system.learner!r}, {self.model.system.decoder!r})"
+
+    def link(self, document: Document) -> State:
+        return self.model.link(self.model.evidence(Case(self, document)))
+
+
+def _needing_training(trained: System, wanted: System) -> list[str]:
+    """Thresholds and vetoes may change after training, and so may a decoder that learns nothing."""
+    fixed = ["instances", "features", "learner", "members"]
+    if wanted.decoder not in DECODERS or DECODERS[wanted.decoder].fit or _has_own_learner(trained):
+        fixed.append("decoder")
+    if trained.anaphoricity_filter is None:
+        fixed.append("anaphoricity_filter")
+    return [key for key in fixed if getattr(trained, key) != getattr(wanted, key)]
+
+
+def _has_own_learner(system: System) -> bool:
+    return system.decoder not in DECODERS or bool(DECODERS[system.decoder].own_learners)

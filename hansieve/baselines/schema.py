@@ -1,0 +1,25 @@
+"""The shape of a system file."""
+
+from msgspec import field
+
+from hansieve.config.schema import FORMAT, Probability, Section
+
+
+class System(Section, kw_only=True, omit_defaults=False):
+    format: int = FORMAT
+    mentions: str = "paper"  # the config whose mentions, conditions, rules and vetoes are used
+    instances: str = "all_pairs"
+    features: list[str] = field(default_factory=list)
+    learner: str | None = None
+    decoder: str = ""
+    members: list[str] = field(default_factory=list)  # the systems that `meta` chooses among
+    vetoes: bool = False
+    threshold: Probability = 0.5
+    anaphoricity_filter: Probability | None = None
+    documents: int | None = None  # train on at most this many
+    labelled: Probability = 0.1  # the share of the answers that a weakly supervised learner is shown
+    model: str | None = None
+
+    @property
+    def is_supervised(self) -> bool:
+        return self.decoder != "haghighi_klein"

@@ -1,0 +1,7 @@
+# Chen & Ng's mention-pair model, with whole rules as features, under the vetoes.
+format: 1
+instances: soon
+features: [rules, lexical]
+learner: svm
+decoder: closest_first
+vetoes: true
