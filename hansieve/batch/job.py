@@ -33,12 +33,13 @@ class Job:
     reannotate: bool = False
     encoder: str | None = None
     device: str = "cpu"
+    kind: type[Resolver] = Resolver
 
     @cached_property
     def resolver(self) -> Resolver:
         # A rewrite weighs whole paths of links, so it needs them all.
         cut = 0 if self.output == REWRITE else self.min_confidence
-        return Resolver(
+        return self.kind(
             self.config,
             min_confidence=cut,
             reannotate=self.reannotate,

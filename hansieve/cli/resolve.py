@@ -8,9 +8,8 @@ from pathlib import Path
 from hansieve import formats, rewriting
 from hansieve.batch.job import REWRITE, TERMINAL, Job, Outcome, chunks
 from hansieve.batch.journal import fingerprint, journalled
-from hansieve.cli import common
+from hansieve.cli import baselines, common
 from hansieve.cli.common import Commands, Options
-from hansieve.config.loading import load_config
 from hansieve.errors import HansieveError, requiring
 from hansieve.formats.record import Record
 from hansieve.formats.streams import is_replaceable, open_output
@@ -73,8 +72,10 @@ def _open_inputs(options: Options) -> tuple[list[Path], str, Iterator[Record]]:
 
 
 def _run(options: Options, output: str, files: list[Path], records: Iterator[Record]) -> int:
-    config = load_config(options.config)
-    job = Job(config, output, options.min_confidence, options.reannotate, options.encoder, options.device)
+    config, kind = baselines.load(options.config)
+    job = Job(
+        config, output, options.min_confidence, options.reannotate, options.encoder, options.device, kind
+    )
     job.resolver  # a faulty config is refused before anything is read or started  # noqa: B018
     if options.output and is_replaceable(options.output):
         identity = fingerprint(job, files, (options.source_format, options.encoding))

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from hansieve import formats
-from hansieve.cli import common
+from hansieve.cli import baselines, common
 from hansieve.cli.common import Commands, Options
-from hansieve.errors import requiring
+from hansieve.errors import HansieveError, requiring
 
 
 def register(commands: Commands) -> None:
@@ -61,6 +61,7 @@ def register(commands: Commands) -> None:
         metavar="N",
         help="train N folds at once (default: %(default)s)",
     )
+    baselines.add_training_options(trainer)
     tuner.add_argument(
         "-o", "--output", type=Path, metavar="FILE", help="the config to write (default: standard output)"
     )
@@ -76,6 +77,11 @@ def train(options: Options) -> None:
     from hansieve.training.recipe import Recipe
 
     show_progress()
+    if baselines.is_baseline(options.config):
+        baselines.train(options)
+        return
+    if options.dev or options.unlabelled:
+        raise HansieveError("--dev and --unlabelled are for baselines; `hansieve tune` tunes other configs")
     resolver = common.resolver_of(options)
     corpus, gold = (
         list(formats.read(paths, options.source_format, options.encoding))

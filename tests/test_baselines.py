@@ -1,0 +1,168 @@
+"""The baselines through `train`, `resolve` and `score`."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from corpus import corpus, document
+
+from hansieve.baselines.loading import SYSTEMS
+from hansieve.baselines.resolver import BaselineResolver
+
+CONFIG = "model/config.yaml"
+
+
+@pytest.fixture
+def train(cli, write):
+    write("train.conll", corpus(30))
+    write("dev.conll", corpus(4, seed=1))
+    return lambda system, *more: cli(
+        "train", "train.conll", "-c", system, "--dev", "dev.conll", "-o", "model", *more
+    )
+
+
+def conll_f1(cli):
+    assert cli("resolve", "dev.conll", "-c", CONFIG, "-o", "out.conll").status == 0
+    return json.loads(cli("score", "dev.conll", "out.conll", "--json").out)["conll"]
+
+
+def edit(old, new):
+    text = Path(CONFIG).read_text()
+    assert old in text
+    Path(CONFIG).write_text(text.replace(old, new))
+
+
+@pytest.mark.parametrize("system", sorted(SYSTEMS.keys() - {"string_match"}))
+def test_every_system_learns_more_than_equal_strings(cli, train, system):
+    assert train("string_match").status == 0
+    floor = conll_f1(cli)
+    assert train(system).status == 0
+    assert conll_f1(cli) > floor
+    with np.load("model/baseline.npz", allow_pickle=False) as file:
+        assert all(array.dtype != object for array in file.values())
+    resolver = BaselineResolver(CONFIG)
+    assert [resolver(text).entities for text in ("", "北京")] == [(), ()]
+
+
+@pytest.mark.parametrize("system", sorted(SYSTEMS))
+def test_every_system_trains_on_two_mentions(cli, write, system):
+    write("tiny.conll", document("tiny", ["王磊 NR (TOP(IP(NP*) (PERSON) (0); 笑 VV (VP*) * -"] * 2))
+    run = cli("train", "tiny.conll", "-c", system, "-o", "model")
+    assert (run.status, "no chains to tune on" in run.err) == (0, True)
+    assert cli("resolve", "tiny.conll", "-c", CONFIG).status == 0
+
+
+def test_results_are_ordinary_ones(cli, train, write):
+    train("log_linear")
+    text = write("story.txt", "王磊访问了北京。王磊很喜欢北京。")
+    mention = BaselineResolver(CONFIG)(text.read_text()).entities[0].mentions[1]
+    assert (mention.text, mention.antecedent) == ("王磊", (0, 2))
+    assert (mention.sieve, mention.rule) == ("best_first", "log_linear")
+    assert cli("resolve", text, "-c", CONFIG, "-j", 2).out == cli("resolve", text, "-c", CONFIG).out != ""
+
+
+def test_a_users_own_system_takes_mentions_from_a_users_own_config(cli, train, write):
+    write("own/nouns.yaml", "extends: paper\nprune:\n  pronouns: {mention: [pronoun]}\n")
+    write(
+        "own/system.yaml",
+        "\ufeffmentions: nouns.yaml\r\nfeatures: [basic]\r\nlearner: svm\r\ndecoder: best_first\r\n",
+    )
+    assert train("own/system.yaml").status == 0
+    assert "他" not in str(BaselineResolver(CONFIG)("王磊访问了北京。他很喜欢北京。").clusters_strings)
+    write("own/nouns.yaml", "extends: paper\n")
+    assert conll_f1(cli) > 0
+
+
+def test_the_vetoes_forbid_a_link(cli, train, write):
+    train("string_match")
+    talk = write("talk.conll", document("talk", ["我 PN (TOP(IP(NP*) * -; 笑 VV (VP*) * -"] * 2, "AB"))
+    assert "[我]" in cli("resolve", talk, "-c", CONFIG, "--to", "brackets").out
+    edit("vetoes: false", "vetoes: true")
+    assert "[我]" not in cli("resolve", talk, "-c", CONFIG, "--to", "brackets").out
+
+
+def test_the_anaphoricity_filter_can_close_every_anaphor(cli, train):
+    train("anaphoricity_filter")
+    edit("anaphoricity_filter: ", "anaphoricity_filter: 1 # ")
+    assert conll_f1(cli) == 0
+
+
+def test_only_a_decoder_that_learns_nothing_can_be_changed_after_training(cli, train):
+    train("log_linear")
+    edit("best_first", "closest_first")
+    assert conll_f1(cli) > 0.9
+    edit("closest_first", "bell_tree")
+    assert "trained with another `decoder`" in cli("resolve", "dev.conll", "-c", CONFIG).err
+
+
+def test_relatedness_is_counted_in_plain_text(train, write):
+    def facts():
+        with np.load("model/baseline.npz") as file:
+            return len(file["0/features/relatedness/related/keys"])
+
+    train("relatedness")
+    before = facts()
+    write("more.jsonl", '{"text": "他们种植苹果等水果。"}\n' * 2)
+    assert train("relatedness", "--unlabelled", "more.jsonl").status == 0
+    assert facts() > before
+
+
+def test_the_unsupervised_system_needs_no_chains_and_the_others_say_that_they_do(cli, write):
+    write("plain.txt", "王磊访问了北京。他很喜欢北京。")
+    assert cli("train", "plain.txt", "-c", "haghighi_klein", "-o", "model").status == 0
+    run = cli("train", "plain.txt", "-c", "soon", "-o", "other")
+    assert (run.status, "no chains" in run.err.splitlines()[-1], Path("other").exists()) == (1, True, False)
+
+
+@pytest.mark.parametrize(
+    ("system", "message"),
+    [
+        (
+            "learner: svm\ndecoder: best_frist",
+            "s.yaml:2: unknown decoder 'best_frist'; did you mean 'best_first'",
+        ),
+        ("learner: svm\ndecoder: best_first\nfeature: [basic]", "s.yaml:3: unknown key 'feature'"),
+        ("learner: svm\ndecoder: best_first", "list the `features`"),
+        ("features: [basic]\ndecoder: best_first", "needs a `learner`"),
+        ("features: [basic]\nlearner: svm\ndecoder: laso", "s.yaml:2: the decoder laso learns by itself"),
+        (
+            "features: [basic, lexical]\nlearner: decision_tree\ndecoder: best_first",
+            "`lexical` needs a learner",
+        ),
+        ("features: [basic]\ndecoder: meta\nmembers: [soon, meta]", "is not meta itself"),
+        ("features: [basic]\ndecoder: meta\nmembers: [soon, sooner]", "did you mean 'soon'"),
+        ("decoder: haghighi_klein\nthreshold: 2", "s.yaml:2: `threshold` must be a number from 0 to 1"),
+        ("decoder: haghighi_klein\nformat: 2", "system format 2"),
+    ],
+)
+def test_a_faulty_system_is_refused(train, write, system, message):
+    run = train(write("s.yaml", system))
+    assert (run.status, Path("model").exists()) == (1, False)
+    assert message in run.err
+
+
+def test_an_untrained_or_damaged_model_is_refused(cli, train, write):
+    train("soon")
+    assert "is not trained; run `hansieve train" in cli("resolve", "dev.conll", "-c", "soon").err
+    write("model/baseline.npz", "nothing")
+    assert "damaged" in cli("resolve", "dev.conll", "-c", CONFIG).err
+
+
+def test_only_training_needs_the_extra(cli, train, monkeypatch):
+    train("tree_kernel")
+    for name in [name for name in sys.modules if name.partition(".")[0] == "sklearn"]:
+        monkeypatch.setitem(sys.modules, name, None)
+    assert conll_f1(cli) > 0
+    assert "the `baselines` extra" in train("soon").err
+
+
+def test_a_plain_resolve_loads_no_baseline(write, conll_file):
+    config = write("mine.yaml", "extends: paper\n")
+    program = (
+        "import sys; from hansieve.cli import main; status = main(sys.argv[1:]);"
+        "sys.exit(status or 'hansieve.baselines' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program, "resolve", conll_file, "-c", config], check=True)
