@@ -97,9 +97,10 @@ def log_linear(design: Design, labels: Array) -> Parameters:
 
 
 def svm(design: Design, labels: Array) -> Parameters:
+    """With the squared hinge. The plain one leaves most pairs on the margin, where no threshold parts them."""
     from sklearn.svm import LinearSVC
 
-    estimator = LinearSVC(C=0.1, loss="hinge", tol=0.1, max_iter=200, random_state=0)
+    estimator = LinearSVC(C=0.1, dual=False, tol=1e-3)
     return _fit_linear(estimator, design, labels, MARGIN_SCALE)
 
 

@@ -2,7 +2,6 @@
 
 import os
 import time
-import zlib
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -24,6 +23,7 @@ from hansieve.baselines.model import Model
 from hansieve.baselines.parts import Evidence, Lessons
 from hansieve.baselines.resolver import PART
 from hansieve.baselines.schema import System
+from hansieve.baselines.stored import hashed
 from hansieve.errors import HansieveError
 from hansieve.evaluation.metrics import CONLL_METRICS, Scores
 from hansieve.formats.record import Record
@@ -41,9 +41,8 @@ _RANKER_SHARE = 5  # `meta` keeps one document in this many from its members
 
 def shuffled(records: Iterable[Record], seed: int = 0) -> list[Record]:
     """So that the first N documents are a fair sample, and the same one for every system."""
-    return sorted(
-        records, key=lambda record: zlib.crc32(f"{seed} {record.document.name}".encode(errors="replace"))
-    )
+    listed = list(records)
+    return [listed[row] for row in hashed(f"{seed} {each.document.name}" for each in listed).argsort(stable=True)]
 
 
 def labelled(resolver: Resolver, records: Iterable[Record]) -> list[Labelled]:

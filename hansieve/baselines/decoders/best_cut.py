@@ -7,13 +7,13 @@ import numpy as np
 
 from hansieve.archive import Array
 from hansieve.baselines.cases import Case, best_of_each
-from hansieve.baselines.classifiers import Design, logits, svm
+from hansieve.baselines.classifiers import Design, probabilities, svm
 from hansieve.baselines.decoders.links import components, links_within
 from hansieve.baselines.parts import Evidence, Lessons, Links
 from hansieve.baselines.stored import Parameters
 
 _TRAINING_DOCUMENTS = 300
-_TRAINING_THRESHOLD = 0.3
+_TRAINING_THRESHOLD = 0.2
 _LIMITS = np.arange(0.1, 1, 0.1)  # each measure of a cut becomes a flag for each
 
 
@@ -97,15 +97,16 @@ def fit(lessons: Lessons, evidence_of: Callable[[Case], Evidence]) -> Parameters
 def decode(stopper: Parameters, evidence: Evidence, threshold: float) -> Links:
     case, scores = evidence.case, evidence.scores
 
-    def wanted_cut(weights: Array) -> Array | None:
+    def judged_cut(weights: Array) -> tuple[Array, float]:
+        """The best cut, and the chance that it would part one entity."""
         side = best_cut(weights)
-        return side if logits(stopper, Design.of(_described(weights, side)[None]))[0] > 0 else None
+        return side, 1 - probabilities(stopper, Design.of(_described(weights, side)[None]))[0]
 
     clusters, pending = np.arange(case.size), list(_graphs(evidence, threshold))
     while pending:
         rows, weights = pending.pop()
-        side = evidence.once(("cut", rows.tobytes()), lambda: wanted_cut(weights))  # noqa: B023
-        if side is None:
+        side, is_one = evidence.once(("cut", rows.tobytes()), lambda: judged_cut(weights))  # noqa: B023
+        if is_one > threshold:
             clusters[rows] = rows[0]
         else:
             pending += [(rows[half], weights[np.ix_(half, half)]) for half in (side, ~side) if half.sum() > 1]

@@ -19,6 +19,7 @@ from hansieve.baselines.stored import Parameters, as_json, from_json
 
 _REACH = 2  # sentences
 _MOST_INSTANCES = 6_000  # the kernel matrix is dense
+_CALIBRATING_DOCUMENTS = 40
 _DEEPEST = 60  # nodes above a mention
 _ABOVE_SENTENCES = -1
 
@@ -94,13 +95,26 @@ def fit(lessons: Lessons) -> Parameters:
     kernel += 1  # or two instances whose paths share nothing would say nothing of each other
     kernel *= _flat_kernel(flags, flags)
     machine = SVC(kernel="precomputed").fit(kernel, labels)
-    parameters["pronouns"] = {
+    pronouns = {
         "trees": as_json([trees[row] for row in machine.support_]),
         "flags": flags[machine.support_],
         "weights": machine.dual_coef_[0],
-        "bias": machine.intercept_,
     }
-    return parameters
+    return {**parameters, "pronouns": {**pronouns, "scale": _platt(pronouns, lessons)}}
+
+
+def _platt(machine: Parameters, lessons: Lessons) -> Array:
+    """The slope and bias that make margins into log odds, so that one threshold suits both models."""
+    from sklearn.linear_model import LogisticRegression
+
+    # The last documents, which the SVM has not seen unless the corpus is small.
+    corpus = [each for each in lessons.corpus if _in_reach(each.case).any()][-_CALIBRATING_DOCUMENTS:]
+    labels = np.hstack([each.coreferent[_in_reach(each.case)] for each in corpus])
+    if classifiers.has_one_class(labels):
+        return np.array([1.0, 0.0])
+    margins = np.hstack([_margins(machine, each.case, lessons.describer.design(each.case)) for each in corpus])
+    fitted = LogisticRegression().fit(margins[:, None], labels)
+    return np.append(fitted.coef_, fitted.intercept_)
 
 
 @lru_cache(maxsize=2)
@@ -108,12 +122,16 @@ def _forest(stored: bytes) -> Forest:
     return Forest(list(map(as_tree, from_json(pack(stored)))))
 
 
+def _margins(machine: Parameters, case: Case, design: classifiers.Design) -> Array:
+    rows = np.flatnonzero(_in_reach(case))
+    kernel = _forest(machine["trees"].tobytes()).kernel(simple_expansions(case, rows)) + 1
+    return np.asarray((kernel * _flat_kernel(design.flags[rows], machine["flags"])) @ machine["weights"])
+
+
 def score(parameters: Parameters, evidence: Evidence) -> Array:
     case, design = evidence.case, evidence.design
     scores = classifiers.probabilities(parameters["others"], design)
-    rows = np.flatnonzero(_in_reach(case))
-    if (machine := parameters.get("pronouns")) and len(rows):
-        kernel = _forest(machine["trees"].tobytes()).kernel(simple_expansions(case, rows)) + 1
-        margins = (kernel * _flat_kernel(design.flags[rows], machine["flags"])) @ machine["weights"]
-        scores[rows] = expit(classifiers.MARGIN_SCALE * (margins + machine["bias"]))
+    if (machine := parameters.get("pronouns")) and _in_reach(case).any():
+        slope, bias = machine["scale"]
+        scores[_in_reach(case)] = expit(slope * _margins(machine, case, design) + bias)
     return scores
