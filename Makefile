@@ -7,9 +7,9 @@ CONLL := $(DATA)/conll2012-zh
 WORK ?= build/training
 BUNDLED := hansieve/models/bundled
 # Tests and type checks cover every extra. This release of PyTorch is the one that the bundled models were trained with.
-DEVELOPMENT := torch==2.13.0 -e '.[accurate,dask,dev,train]'
+DEVELOPMENT := torch==2.13.0 -e '.[accurate,baselines,dask,dev,train]'
 
-.PHONY: demo test lint bench models
+.PHONY: demo test lint bench baselines models
 
 demo: $(VENV)/installed
 	$(HANSIEVE) resolve data/story.txt --to brackets
@@ -24,6 +24,9 @@ lint: $(VENV)/installed-for-development
 
 bench: $(VENV)/installed-for-development
 	$(BIN)/python bench/run.py --data $(DATA) $(BENCH)
+
+baselines: $(VENV)/installed-for-development
+	$(BIN)/python bench/baselines.py --data $(DATA) $(BENCH)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
