@@ -81,7 +81,7 @@ class Case(Memo):
 
     def same(self, codes: Array) -> Array:
         """For each pair, whether both values are known and equal."""
-        return np.asarray(codes[self.anaphors] == codes[self.antecedents]) & (codes[self.anaphors] != 0)
+        return np.asarray((codes[self.anaphors] == codes[self.antecedents]) & (codes[self.anaphors] != 0))
 
     def clash(self, codes: Array) -> Array:
         """For each pair, whether both values are known and differ."""

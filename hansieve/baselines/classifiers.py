@@ -97,7 +97,7 @@ def log_linear(design: Design, labels: Array) -> Parameters:
 
 
 def svm(design: Design, labels: Array) -> Parameters:
-    """With the squared hinge. The plain one leaves most pairs on the margin, where no threshold parts them."""
+    """The hinge is squared; the plain one piles pairs on the margin, where no threshold parts them."""
     from sklearn.svm import LinearSVC
 
     estimator = LinearSVC(C=0.1, dual=False, tol=1e-3)

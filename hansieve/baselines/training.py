@@ -42,7 +42,9 @@ _RANKER_SHARE = 5  # `meta` keeps one document in this many from its members
 def shuffled(records: Iterable[Record], seed: int = 0) -> list[Record]:
     """So that the first N documents are a fair sample, and the same one for every system."""
     listed = list(records)
-    return [listed[row] for row in hashed(f"{seed} {each.document.name}" for each in listed).argsort(stable=True)]
+    return [
+        listed[row] for row in hashed(f"{seed} {each.document.name}" for each in listed).argsort(stable=True)
+    ]
 
 
 def labelled(resolver: Resolver, records: Iterable[Record]) -> list[Labelled]:

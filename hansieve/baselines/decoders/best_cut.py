@@ -1,6 +1,7 @@
 """Nicolae & Nicolae 2006: cut the graph of mentions until an SVM says to stop; then attach pronouns."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -105,7 +106,7 @@ def decode(stopper: Parameters, evidence: Evidence, threshold: float) -> Links:
     clusters, pending = np.arange(case.size), list(_graphs(evidence, threshold))
     while pending:
         rows, weights = pending.pop()
-        side, is_one = evidence.once(("cut", rows.tobytes()), lambda: judged_cut(weights))  # noqa: B023
+        side, is_one = evidence.once(("cut", rows.tobytes()), partial(judged_cut, weights))
         if is_one > threshold:
             clusters[rows] = rows[0]
         else:

@@ -50,7 +50,7 @@ class _Sampler:
 
     def __init__(self, case: Case, model: Parameters, concentration: float) -> None:
         self._size, self._concentration, self._kind_rates = case.size, concentration, model["kinds"]
-        self.kinds = [_KINDS.index(kind) for kind in case.mentions["kind"]]
+        self.kinds = np.array([_KINDS.index(kind) for kind in case.mentions["kind"]])
         numbers: dict[str, int] = {}
         shown = [
             [

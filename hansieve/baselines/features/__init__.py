@@ -30,7 +30,7 @@ FEATURES = (*FIXED, *LEARNED, LEXICAL)
 
 def lexical_keys(case: Case) -> Array:
     """For each pair: each of its heads, its pair of heads and its pair of strings."""
-    heads, texts = (case.once(name, lambda: hashed(case.mentions[name])) for name in ("head", "text"))  # noqa: B023
+    heads, texts = hashed(case.mentions["head"]), hashed(case.mentions["text"])
     ours, theirs = case.anaphors, case.antecedents
     keys = (
         heads[ours],

@@ -112,7 +112,9 @@ def _platt(machine: Parameters, lessons: Lessons) -> Array:
     labels = np.hstack([each.coreferent[_in_reach(each.case)] for each in corpus])
     if classifiers.has_one_class(labels):
         return np.array([1.0, 0.0])
-    margins = np.hstack([_margins(machine, each.case, lessons.describer.design(each.case)) for each in corpus])
+    margins = np.hstack(
+        [_margins(machine, each.case, lessons.describer.design(each.case)) for each in corpus]
+    )
     fitted = LogisticRegression().fit(margins[:, None], labels)
     return np.append(fitted.coef_, fitted.intercept_)
 
