@@ -166,3 +166,13 @@ def test_a_plain_resolve_loads_no_baseline(write, conll_file):
         "sys.exit(status or 'hansieve.baselines' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program, "resolve", conll_file, "-c", config], check=True)
+
+
+@pytest.mark.parametrize(
+    "parts", ["learner: ranker\ndecoder: best_first", "learner: svm\ndecoder: bell_tree"]
+)
+def test_a_corpus_that_gives_no_instance_is_refused(cli, write, parts):
+    laughing = " (TOP(IP(NP*) * (0); 笑 VV (VP*) * -"
+    write("late.conll", document("late", [f"他 PN{laughing}", f"王磊 NR{laughing}"]))
+    system = write("s.yaml", f"instances: ng_cardie\nfeatures: [basic]\n{parts}")
+    assert "no training instance" in cli("train", "late.conll", "-c", system, "-o", "model").err

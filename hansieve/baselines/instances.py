@@ -1,11 +1,14 @@
 """Which pairs of a labelled document become training instances. Each returns their positions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from hansieve.archive import Array
 from hansieve.baselines.cases import Labelled
+from hansieve.errors import HansieveError
+
+Pick = Callable[[Labelled], Array]
 
 
 def closest(labelled: Labelled, eligible: Array) -> Array:
@@ -39,6 +42,11 @@ def all_pairs(labelled: Labelled) -> Array:
     return np.arange(len(labelled.case))
 
 
-INSTANCES: dict[str, Callable[[Labelled], Array]] = {
-    each.__name__: each for each in (soon, ng_cardie, all_pairs)
-}
+INSTANCES: dict[str, Pick] = {each.__name__: each for each in (soon, ng_cardie, all_pairs)}
+
+
+def picked(corpus: Sequence[Labelled], pick: Pick) -> list[tuple[Labelled, Array]]:
+    found = [(each, rows) for each in corpus if len(rows := pick(each))]
+    if not found:
+        raise HansieveError("the labelled documents give no training instance; give more, or use `all_pairs`")
+    return found

@@ -12,7 +12,7 @@ from hansieve.baselines.cases import Case
 from hansieve.baselines.classifiers import CLASSIFIERS, Design
 from hansieve.baselines.decoders.beam import Beam, Entities
 from hansieve.baselines.decoders.links import log_odds
-from hansieve.baselines.instances import INSTANCES
+from hansieve.baselines.instances import INSTANCES, picked
 from hansieve.baselines.parts import Evidence, Lessons, Links
 from hansieve.baselines.stored import Parameters
 
@@ -23,14 +23,13 @@ _PRUNING = 3.0  # a path is dropped once its log probability is this far behind 
 def fit(lessons: Lessons, _: Callable[[Case], Evidence]) -> Parameters:
     """An instance is an anaphor, a true entity so far, and that entity's last mention."""
     rows, labels = [], []
-    for each in lessons.corpus:
+    for each, chosen in picked(lessons.corpus, INSTANCES[lessons.system.instances]):
         case, flags = each.case, lessons.describer.design(each.case).flags
-        picked = np.zeros(len(case), bool)
-        picked[INSTANCES[lessons.system.instances](each)] = True
-        for anaphor in np.unique(case.anaphors[picked]):
+        is_chosen = np.isin(np.arange(len(case)), chosen)
+        for anaphor in np.unique(case.anaphors[chosen]):
             pairs = case.pairs_of(anaphor)
             entities = Entities.of(each.partition[None, :anaphor], case.antecedents[pairs], flags[pairs])
-            is_last = np.isfinite(entities.once_each(np.zeros(entities.labels.shape))[0]) & picked[pairs]
+            is_last = np.isfinite(entities.once_each(np.zeros(entities.labels.shape))[0]) & is_chosen[pairs]
             rows.append(np.hstack([flags[pairs], entities.flags[0]])[is_last])
             labels.append(each.coreferent[pairs][is_last])
     return CLASSIFIERS[str(lessons.system.learner)](Design.of(np.vstack(rows)), np.concatenate(labels))

@@ -12,6 +12,7 @@ from hansieve.baselines.classifiers import Design
 from hansieve.baselines.features import anaphoricity, coreferentiality, relatedness, written
 from hansieve.baselines.features.basic import basic
 from hansieve.baselines.features.flags import Flags, Packed, packed
+from hansieve.baselines.instances import Pick, picked
 from hansieve.baselines.stored import Parameters, as_json, from_json, hashed, joined, unordered
 from hansieve.errors import HansieveError
 from hansieve.mention.table import Mentions
@@ -83,9 +84,7 @@ class Describer:
         flags = np.hstack([nothing, *(block.unpacked(rows) for block in blocks)])
         return Design(flags, lexical_keys(case)[rows]) if LEXICAL in self.features else Design.of(flags)
 
-    def instances(
-        self, corpus: Sequence[Labelled], pick: Callable[[Labelled], Array]
-    ) -> tuple[Design, Array]:
-        picked = [(each, pick(each)) for each in corpus]
-        design = Design.stacked([self.design(each.case, rows) for each, rows in picked])
-        return design, np.concatenate([each.coreferent[rows] for each, rows in picked])
+    def instances(self, corpus: Sequence[Labelled], pick: Pick) -> tuple[Design, Array]:
+        found = picked(corpus, pick)
+        design = Design.stacked([self.design(each.case, rows) for each, rows in found])
+        return design, np.concatenate([each.coreferent[rows] for each, rows in found])
