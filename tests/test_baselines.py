@@ -144,6 +144,10 @@ def test_a_faulty_system_is_refused(train, write, system, message):
     assert message in run.err
 
 
+def test_a_misspelt_system_is_offered_the_right_name(train):
+    assert "did you mean 'ranker'" in train("rankr").err
+
+
 def test_an_untrained_or_damaged_model_is_refused(cli, train, write):
     train("soon")
     assert "is not trained; run `hansieve train" in cli("resolve", "dev.conll", "-c", "soon").err

@@ -1,6 +1,7 @@
 """Where `-c` names a baseline system, `train` and `resolve` come here. Nothing else loads the baselines."""
 
 import argparse
+from difflib import get_close_matches
 from pathlib import Path
 
 from hansieve import formats
@@ -22,7 +23,10 @@ def is_baseline(source: str) -> bool:
         return False
     if Path(source).is_file():
         return not {"decoder", "learner"}.isdisjoint(parse_file(Path(source)).data)
-    return source.lower() in (path.stem for path in _SYSTEMS.glob("*.yaml"))
+    # A misspelt name comes this way too, to be offered the right one.
+    return bool(
+        get_close_matches(source.lower(), [path.stem for path in _SYSTEMS.glob("*.yaml")], cutoff=0.8)
+    )
 
 
 def load(source: str) -> tuple[LoadedConfig, type[Resolver]]:
