@@ -7,9 +7,9 @@ CONLL := $(DATA)/conll2012-zh
 WORK ?= build/training
 BUNDLED := hansieve/models/bundled
 # Tests and type checks cover every extra. This release of PyTorch is the one that the bundled models were trained with.
-DEVELOPMENT := torch==2.13.0 -e '.[accurate,dask,dev,spacy,stanza,train]'
+DEVELOPMENT := torch==2.13.0 -e '.[accurate,baselines,dask,dev,spacy,stanza,train]'
 
-.PHONY: demo test lint bench models paper-model paper-tables reference
+.PHONY: demo test lint bench baselines models paper-model paper-tables reference
 
 demo: $(VENV)/installed
 	$(HANSIEVE) resolve data/story.txt --to brackets
@@ -24,6 +24,9 @@ lint: $(VENV)/installed-for-development
 
 bench: $(VENV)/installed-for-development
 	$(BIN)/python bench/run.py --data $(DATA) $(BENCH)
+
+baselines: $(VENV)/installed-for-development
+	$(BIN)/python bench/baselines.py --data $(DATA) $(BENCH)
 
 # Remakes the bundled models and the `paper` preset. A stopped run resumes from its checkpoints in WORK.
 TRAIN = $(HANSIEVE) train $(CONLL)/train.auto.conll.gz --gold $(CONLL)/train.gold.conll.gz --work $(WORK)/checkpoints
@@ -42,8 +45,9 @@ paper-model: $(VENV)/installed
 	$(TRAIN) -c paper -o $(WORK)/paper
 	cp $(WORK)/paper/calibration.npz $(BUNDLED)/common
 
-paper-tables: $(VENV)/installed
+paper-tables: $(VENV)/installed-for-development
 	$(BIN)/python bench/paper_tables.py $(CONLL)/dev.gold.conll.gz $(CONLL)/dev.auto.conll.gz
+	$(BIN)/python bench/table6.py --data $(DATA)
 
 reference: $(VENV)/installed
 	$(HANSIEVE) reference --markdown > docs/reference.md

@@ -88,14 +88,14 @@ def add_scoring(parser: argparse.ArgumentParser) -> None:
     add_encoding(parser)
 
 
-def config_of(options: Options) -> LoadedConfig:
+def amended(config: LoadedConfig, options: Options) -> LoadedConfig:
     knowledge = {"dictionaries": options.user_dict} if options.user_dict else None
-    return load_config(options.config).amended(knowledge, options.annotator)
+    return config.amended(knowledge, options.annotator)
 
 
 def resolver_of(options: Options, min_confidence: float = 0) -> Resolver:
     return Resolver(
-        config_of(options),
+        amended(load_config(options.config), options),
         min_confidence=min_confidence,
         reannotate=options.reannotate,
         encoder=options.encoder,
