@@ -25,13 +25,8 @@ def has_bfloat16(device: str) -> bool:
 
 
 class Encoder:
-    def __init__(
-        self, source: str, layers: Sequence[int], device: str = "cpu", *, exact: bool = True
-    ) -> None:
-        """Load from a hub name or a folder, keeping only the layers up to the last one wanted.
-
-        Unless it must be `exact`, as for training, the encoder runs in integers on a CPU.
-        """
+    def __init__(self, source: str, layers: Sequence[int], device: str = "cpu") -> None:
+        """Load from a hub name or a folder, keeping only the layers up to the last one wanted."""
         import transformers  # training without an encoder does not need it
 
         if device.startswith("cuda") and not torch.cuda.is_available():
@@ -53,7 +48,7 @@ class Encoder:
         self.checksum = _checksum(model)
         self.width = int(model.config.hidden_size)
         self._device = device
-        if device == "cpu" and not exact:
+        if device == "cpu":
             use_integers(model.float())
         else:
             model.to(device, torch.bfloat16 if has_bfloat16(device) else torch.float32)

@@ -63,7 +63,7 @@ class Models:
     def network(self) -> Network:
         archive = Archive.load(self.path("network"))
         if (wanted := archive.header.get("encoder")) and self.encode is None:
-            encoder = self.encoder(wanted["layers"], exact=False)
+            encoder = self.encoder(wanted["layers"])
             if encoder.checksum != wanted["checksum"]:
                 problem = f"the encoder '{self.encoder_source}' is not the one that this model was trained on"
                 raise HansieveError(
@@ -72,7 +72,7 @@ class Models:
             self.encode = lambda chars: encoder.read(chars).numpy()
         return Network(archive, self.vocabulary, self.encode if wanted else None)
 
-    def encoder(self, layers: Sequence[int], source: str | None = None, *, exact: bool = True) -> "Encoder":
+    def encoder(self, layers: Sequence[int], source: str | None = None) -> "Encoder":
         if not (source := source or self.encoder_source):
             raise HansieveError(
                 "this needs a pretrained encoder; name one with `encoder:`, --encoder or --teacher"
@@ -80,7 +80,7 @@ class Models:
         with requiring("accurate"):
             from hansieve.models.encoder import Encoder
 
-            return Encoder(source, layers, self.device, exact=exact)
+            return Encoder(source, layers, self.device)
 
     def scorer(self, part: str) -> Scorer:
         if part not in self._scorers:
