@@ -13,8 +13,10 @@ from baseline_runs import arguments, cases_of, markdown, records_of, resolved
 from hansieve import Resolver
 from hansieve.baselines.features import FIXED
 from hansieve.baselines.features.flags import packed
+from hansieve.baselines.learners.tree_kernel import MOST_INSTANCES
 from hansieve.baselines.loading import SYSTEMS, read_system
 from hansieve.baselines.resolver import BaselineResolver
+from hansieve.baselines.schema import SEMI_SUPERVISED, System
 from hansieve.baselines.training import Trainer, write_folder
 from hansieve.cli.common import percent
 from hansieve.evaluation.metrics import Scores
@@ -68,15 +70,8 @@ class Bench:
             for feature in FIXED.keys() & system.features:
                 packed(each.case, FIXED[feature])
         model = trainer.train(system, file.members)
-        documents = str(len(corpus))
-        if system.learner in ("self_training", "co_training", "em"):
-            documents += f", {round(system.labelled * len(corpus))} labelled"
-        elif system.learner == "partially_supervised":
-            documents += f", {system.labelled:.0%} of mentions"
-        elif file.members:
-            documents += " + members'"
         return [
-            "" if name == "string_match" else documents,
+            "" if name == "string_match" else _sample(system, len(corpus), len(trainer.corpus)),
             "" if name in ("string_match", "meta") else f"{model.system.threshold:.2f}",
             *_figures(trainer.scores(model)),
             f"{sum(trainer.seconds.values()):.1f}",
@@ -91,6 +86,18 @@ class Bench:
             write_text(checkpoint, json.dumps(cells))
             print(name, *cells, f"({time.process_time() - start:.0f} s)", sep="  ", file=sys.stderr)
         return [f"`{name}`", *json.loads(checkpoint.read_text())]
+
+
+def _sample(system: System, used: int, available: int) -> str:
+    """What a system was trained on."""
+    documents = f"all {used:,}" if used == available else f"{used:,}"
+    if system.learner in SEMI_SUPERVISED:
+        return f"{documents}, {system.shown(used)} labelled"
+    if system.learner == "partially_supervised":
+        return f"{documents}, {system.labelled:.0%} of mentions"
+    if system.learner == "tree_kernel":
+        return f"{documents}, up to {MOST_INSTANCES:,} pronoun pairs"
+    return f"{documents} + members'" if system.members else documents
 
 
 def _figures(scores: list[Scores]) -> list[str]:
@@ -116,6 +123,8 @@ def main() -> None:
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         work = options.work or Path(scratch)
+        if options.limit:  # or a full run would reuse a trial's rows
+            work /= f"limit-{options.limit}"
         work.mkdir(parents=True, exist_ok=True)
         bench = Bench(options, work)
         for title, group in GROUPS.items():

@@ -17,6 +17,15 @@ TITLES = {
     "pair_rules": "Rules as features",
     "pair_rules_vetoes": "Rules as features, vetoes",
 }
+# MUC F1 and the mean F1, on the test set and with an older scorer.
+IN_PAPER = {
+    "paper": ("64.7", "63.5"),
+    "pair_atomic": ("55.4", "56.3"),
+    "pair_atomic_vetoes": ("55.7", "56.5"),
+    "pair_rules": ("58.7", "59.7"),
+    "pair_rules_vetoes": ("59.0", "59.9"),
+}
+HEADER = ("System", "MUC R", "MUC P", "MUC F", "B³ F", "CEAF-e F", "CoNLL", "Paper MUC F", "Paper mean")
 # Conclusion 7 rests on these: in each, the first is said to beat the second.
 CLAIMS = [
     ("paper", "pair_rules"),
@@ -41,11 +50,17 @@ def main() -> None:
 
     totals = {name: sum(each, Scores()) for name, each in scores.items()}
     rows = [
-        [TITLES[name], *(percent(total[metric].f1) for metric in CONLL_METRICS), percent(total.conll)]
+        [
+            TITLES[name],
+            *map(percent, (total["muc"].recall, total["muc"].precision)),
+            *(percent(total[metric].f1) for metric in CONLL_METRICS),
+            percent(total.conll),
+            *IN_PAPER[name],
+        ]
         for name, total in totals.items()
     ]
-    print("Table 6: the sieves and the mention-pair model, F1 on dev\n")
-    print(markdown(["System", "MUC", "B³", "CEAF-e", "CoNLL"], rows), end="\n\n")
+    print("Table 6: the sieves and the mention-pair model, on dev\n")
+    print(markdown(HEADER, rows), end="\n\n")
     comparisons = {pair: compare(scores[pair[1]], scores[pair[0]]) for pair in (*CLAIMS, *VETO_EFFECTS)}
     rows = [
         [

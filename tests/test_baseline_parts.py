@@ -196,6 +196,14 @@ def test_the_meta_ranker_learns_which_partition_is_better():
     assert meta.fit(documents)["weights"][1] > 0
 
 
+def test_meta_takes_the_partition_whose_pairs_its_ranker_likes():
+    case = Complete(3)
+    evidence = evidence_of(case, flags=np.eye(3, dtype=bool))
+    states = [SimpleNamespace(entities=SimpleNamespace(of=labels)) for labels in ([0, 0, 2], [0, 1, 1])]
+    for liked, state in enumerate(states):  # the pairs are (1, 0), (2, 1) and (2, 0)
+        assert meta.choose({"weights": np.eye(9)[liked]}, evidence, states) is state
+
+
 TREES = st.recursive(
     st.sampled_from([("a",), ("b",)]),
     lambda below: st.tuples(st.sampled_from("ab"), st.lists(below, min_size=1, max_size=2)).map(

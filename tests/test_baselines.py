@@ -9,8 +9,15 @@ import numpy as np
 import pytest
 from corpus import corpus, document
 
+from hansieve import formats, pair_condition
+from hansieve.baselines.cases import Labelled
 from hansieve.baselines.loading import SYSTEMS
 from hansieve.baselines.resolver import BaselineResolver
+from hansieve.baselines.schema import System
+from hansieve.baselines.stored import flattened
+from hansieve.baselines.training import Trainer, labelled
+from hansieve.errors import HansieveError
+from hansieve.sieves.custom import CUSTOM_CONDITIONS
 
 CONFIG = "model/config.yaml"
 
@@ -76,6 +83,48 @@ def test_a_users_own_system_takes_mentions_from_a_users_own_config(cli, train, w
     assert conll_f1(cli) > 0
 
 
+def test_a_condition_written_in_python_is_a_feature(train, write, request):
+    @pair_condition
+    def mirrored_text(anaphor, antecedent):
+        return anaphor.text == antecedent.text[::-1]
+
+    request.addfinalizer(lambda: CUSTOM_CONDITIONS.pop("mirrored_text"))
+    sieve = "{after: exact_string, rules: {reversed: {pair: [near, mirrored_text]}}}"
+    write("mirror.yaml", f"extends: paper\nsieves:\n  mirror: {sieve}\n")
+    write("s.yaml", "mentions: mirror.yaml\nfeatures: [conditions]\nlearner: svm\ndecoder: best_first")
+    assert train("s.yaml").status == 0
+    assert "mirrored_text" in BaselineResolver(CONFIG).model.describer.names
+
+
+def test_a_config_without_rules_gives_no_features_of_rules(train, write):
+    write("bare.yaml", "extends: paper\npipeline: []\n")
+    write("s.yaml", "mentions: bare.yaml\nfeatures: [rules]\nlearner: svm\ndecoder: best_first")
+    assert "no rules to make features of" in train("s.yaml").err
+
+
+def test_knowledge_is_refused_rather_than_ignored(train):
+    train("soon")
+    knowledge = {"apart": [["王磊", "他"]]}
+    with pytest.raises(HansieveError, match="takes no `knowledge`"):
+        BaselineResolver(CONFIG)("王磊笑了。", knowledge)
+    with pytest.raises(HansieveError, match="takes no `knowledge`"):
+        BaselineResolver(CONFIG, knowledge=knowledge)("王磊笑了。")
+
+
+def test_no_part_of_a_semi_supervised_system_reads_the_hidden_chains(paper, write):
+    whole = labelled(paper, formats.read([write("train.conll", corpus(10))]))
+    blanked = [*whole[:3], *(Labelled(each.case, []) for each in whole[3:])]
+    system = System(
+        features=["basic", "anaphoricity", "coreferentiality", "relatedness"],
+        learner="self_training",
+        decoder="best_cut",
+        anaphoricity_filter=0.3,
+        labelled=0.3,
+    )
+    one, other = (flattened(Trainer(paper, each, []).train(system).parameters) for each in (whole, blanked))
+    np.testing.assert_equal(one, other)
+
+
 def test_the_vetoes_forbid_a_link(cli, train, write):
     train("string_match")
     talk = write("talk.conll", document("talk", ["我 PN (TOP(IP(NP*) * -; 笑 VV (VP*) * -"] * 2, "AB"))
@@ -114,7 +163,8 @@ def test_the_unsupervised_system_needs_no_chains_and_the_others_say_that_they_do
     write("plain.txt", "王磊访问了北京。他很喜欢北京。")
     assert cli("train", "plain.txt", "-c", "haghighi_klein", "-o", "model").status == 0
     run = cli("train", "plain.txt", "-c", "soon", "-o", "other")
-    assert (run.status, "no chains" in run.err.splitlines()[-1], Path("other").exists()) == (1, True, False)
+    assert (run.status, Path("other").exists()) == (1, False)
+    assert "no coreference chains" in run.err.splitlines()[-1]
 
 
 @pytest.mark.parametrize(
@@ -136,6 +186,14 @@ def test_the_unsupervised_system_needs_no_chains_and_the_others_say_that_they_do
         ("features: [basic]\ndecoder: meta\nmembers: [soon, sooner]", "did you mean 'soon'"),
         ("decoder: haghighi_klein\nthreshold: 2", "s.yaml:2: `threshold` must be a number from 0 to 1"),
         ("decoder: haghighi_klein\nformat: 2", "system format 2"),
+        (
+            "decoder: haghighi_klein\nanaphoricity_filter: 0.3",
+            "s.yaml:2: the filter learns from whole chains",
+        ),
+        (
+            "features: [basic, anaphoricity]\nlearner: partially_supervised\ndecoder: transitive",
+            "s.yaml:1: anaphoricity learns from whole chains",
+        ),
     ],
 )
 def test_a_faulty_system_is_refused(train, write, system, message):

@@ -40,6 +40,8 @@ class Case(Memo):
     def __init__(self, resolver: Resolver, document: Document) -> None:
         super().__init__()
         self.loaded: LoadedConfig = resolver.loaded
+        if document.knowledge or self.loaded.config.knowledge:  # it must always win, and here it would not
+            raise HansieveError("a baseline takes no `knowledge` or user dictionary; use a preset for that")
         candidates = resolver.candidates(document)
         self.rulebook = resolver.rulebook(candidates.genre)
         self.mentions = engine.prune(candidates, self.rulebook.filters)

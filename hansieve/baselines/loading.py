@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from hansieve.baselines.decoders import DECODERS, META
-from hansieve.baselines.features import FEATURES, LEXICAL
+from hansieve.baselines.features import FEATURES, LEARNED, LEXICAL
 from hansieve.baselines.instances import INSTANCES
 from hansieve.baselines.learners import LEARNERS
 from hansieve.baselines.schema import System
@@ -50,6 +50,7 @@ def read_system(source: str | Path, folder: Path = Path(), *, with_members: bool
     system = msgspec.convert(values, System, strict=False)
     _check_names(system, origins)
     _check_fit(system, origins)
+    _check_supervision(system, origins)
     names = system.members if with_members else []
     members = tuple(read_system(name, path.parent, with_members=False).system for name in names)
     for number, member in enumerate(members):
@@ -94,3 +95,20 @@ def _check_fit(system: System, origins: Origins) -> None:
         raise origins.error(
             ("decoder",), f"{META} makes no links itself; give its members the vetoes or filter"
         )
+
+
+def _check_supervision(system: System, origins: Origins) -> None:
+    """A system that sees no document's whole chains cannot have a part that learns from them."""
+    if system.is_supervised and system.learner != "partially_supervised":
+        return
+    needing = {
+        "features": next((name for name in system.features if name in LEARNED), None),
+        "anaphoricity_filter": None if system.anaphoricity_filter is None else "the filter",
+        "decoder": "best_cut" if system.decoder == "best_cut" else None,
+    }
+    for key, part in needing.items():
+        if part:
+            problem = (
+                f"{part} learns from whole chains, which {system.learner or system.decoder} must not see"
+            )
+            raise origins.error((key,), problem)

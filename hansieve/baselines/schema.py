@@ -4,6 +4,8 @@ from msgspec import field
 
 from hansieve.config.schema import FORMAT, Probability, Section
 
+SEMI_SUPERVISED = ("self_training", "co_training", "em")
+
 
 class System(Section, kw_only=True, omit_defaults=False):
     format: int = FORMAT
@@ -23,3 +25,7 @@ class System(Section, kw_only=True, omit_defaults=False):
     @property
     def is_supervised(self) -> bool:
         return self.decoder != "haghighi_klein"
+
+    def shown(self, documents: int) -> int:
+        """Of so many training documents, how many have chains that any part may read."""
+        return max(1, round(self.labelled * documents)) if self.learner in SEMI_SUPERVISED else documents

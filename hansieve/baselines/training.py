@@ -113,22 +113,22 @@ class Trainer(Memo):
 
     def _fit(self, system: System, available: int) -> Model:
         corpus = self.corpus[: min(system.documents or available, available)]
-        if system.is_supervised and not any(each.coreferent.any() for each in corpus):
+        shown = corpus[: system.shown(len(corpus))]  # or hidden chains would leak in through another part
+        if system.is_supervised and not any(each.coreferent.any() for each in shown):
             raise HansieveError("the corpus has no coreference chains to learn from; give annotated files")
-        key: tuple[Hashable, ...] = len(corpus), *system.features
-        describer = self._part(key, lambda: Describer.fit(system.features, corpus, self._texts))
-        lessons, parameters = (
-            Lessons(system, corpus, describer, self._seed, self._unlabelled),
-            {"features": describer.parameters},
-        )
-        key, decoder = (*key, system.instances, system.learner, system.labelled), DECODERS.get(system.decoder)
+        key: tuple[Hashable, ...] = len(shown), *system.features
+        describer = self._part(key, lambda: Describer.fit(system.features, shown, self._texts))
+        lessons = Lessons(system, corpus, describer, self._seed, self._unlabelled)
+        parameters = {"features": describer.parameters}
+        key = *key, len(corpus), system.instances, system.learner, system.labelled
+        decoder = DECODERS.get(system.decoder)
         if decoder and not decoder.own_learners:
             parameters["learner"] = self._part(key, lambda: LEARNERS[str(system.learner)].fit(lessons))
         if decoder and (fit := decoder.fit):
-            evidence_of = Model(system, parameters).evidence
-            parameters["decoder"] = self._part((*key, fit), lambda: fit(lessons, evidence_of))
+            evidence_of, its_lessons = Model(system, parameters).evidence, replace(lessons, corpus=shown)
+            parameters["decoder"] = self._part((*key, fit), lambda: fit(its_lessons, evidence_of))
         if system.anaphoricity_filter is not None:
-            parameters["filter"] = self._part(("filter", len(corpus)), lambda: anaphoricity.fit(corpus))
+            parameters["filter"] = self._part(("filter", len(shown)), lambda: anaphoricity.fit(shown))
         return Model(system, parameters)
 
     def _tuned(self, model: Model) -> Model:

@@ -64,9 +64,8 @@ def decode(model: Parameters, evidence: Evidence, threshold: float) -> Links:
 
     def history(lowest: float) -> tuple[list[tuple[int, int, float]], Array]:
         rows = _with_counts(evidence.design.flags)
-        return list(merges(case.size, case.anaphors, case.antecedents, rows, score, lowest)), expit(
-            score(rows)
-        )
+        found = merges(case.size, case.anaphors, case.antecedents, rows, score, lowest)
+        return list(found), expit(score(rows))
 
     # The order of the merges does not depend on the threshold, so a search for one can reuse it.
     lowest = min(floor, 0)

@@ -68,9 +68,8 @@ def _graphs(evidence: Evidence, threshold: float) -> Iterator[tuple[Array, Array
     for part in np.flatnonzero(np.bincount(parts) > 1):
         rows, pairs = np.flatnonzero(parts == part), inside[parts[case.anaphors[inside]] == part]
         weights = np.zeros((len(rows), len(rows)))
-        weights[rows.searchsorted(case.anaphors[pairs]), rows.searchsorted(case.antecedents[pairs])] = scores[
-            pairs
-        ]
+        ours, theirs = rows.searchsorted(case.anaphors[pairs]), rows.searchsorted(case.antecedents[pairs])
+        weights[ours, theirs] = scores[pairs]
         yield rows, weights + weights.T
 
 

@@ -20,9 +20,8 @@ _RANKS = np.array([0, 1, 1, 2, 2, 2])  # the most active entities are top, high 
 _LOW, _UNSEEN = 3, 4  # the rest are low, or not yet mentioned
 _KINDS_PRIOR = np.array([[6, 2, 2], [4, 3, 3], [2, 4, 4], [0.5, 5, 5], [0.1, 4, 6]])  # by salience
 _ACTIVITY = 0.5 ** np.arange(20)[::-1]  # of the last mentions
-_SMOOTHING = np.array(
-    [0.001, 0.05, 0.05, 0.05, 0.01]
-)  # how far an entity strays: in head, then in the others
+# How far an entity strays in head, gender, number, animacy and person.
+_SMOOTHING = np.array([0.001, 0.05, 0.05, 0.05, 0.01])
 _CONCENTRATION = 1.0
 _ROUNDS = 3
 _SWEEPS = 2  # of sampling; one more then takes the likeliest entity

@@ -1,7 +1,7 @@
 """Meaning counted from a corpus: nouns that patterns join, and nouns that suit a pronoun's predicate.
 
-A document votes once for each fact, and a fact needs two votes. So a training document cannot vouch for
-its own pairs, which a new document could not do either.
+A document votes once for each fact, and a fact needs two votes. So a training document alone cannot vouch
+for its own pairs, which a new document could not do either.
 """
 
 from collections import defaultdict

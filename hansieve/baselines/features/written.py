@@ -7,17 +7,22 @@ from hansieve.baselines.features.flags import Flags, of_both
 from hansieve.config import schema
 from hansieve.config.compiling import settings_for
 from hansieve.config.conditions import ConditionCompiler
+from hansieve.errors import HansieveError
 from hansieve.sieves.conditions import MentionCondition
+from hansieve.sieves.custom import CUSTOM_CONDITIONS
 
 
 def _rules(case: Case) -> dict[str, schema.Rule]:
     """Those of every genre, switched on or not."""
     config = case.loaded.config
-    return {
+    found = {
         f"{sieve}.{name}": rule
         for sieve in config.pipeline
         for name, rule in config.sieves[sieve].rules.items()
     }
+    if not found:
+        raise HansieveError("the config of the `mentions` has no rules to make features of; use [basic]")
+    return found
 
 
 def conditions(case: Case) -> Flags:
@@ -33,7 +38,8 @@ def conditions(case: Case) -> Flags:
         for name in rule.genres or ()
     }
     for name in sorted({term.removeprefix("not ").strip() for term in terms}):
-        condition = compiler.compile(name, config.conditions[name])
+        spec = config.conditions.get(name)
+        condition = CUSTOM_CONDITIONS[name] if spec is None else compiler.compile(name, spec)
         if isinstance(condition, MentionCondition):
             of_mentions[name] = np.zeros(case.size, bool)
             of_mentions[name][condition.filter(case.mentions, range(case.size), False)] = True

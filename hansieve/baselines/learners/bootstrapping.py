@@ -19,7 +19,7 @@ _UNLABELLED_WEIGHT = 0.1  # in EM, of all unlabelled pairs against all labelled 
 
 def _split(lessons: Lessons) -> tuple[Array, Array, Array]:
     """The labelled instances, their labels, and a pool of pairs from the other documents."""
-    shown = max(1, round(lessons.system.labelled * len(lessons.corpus)))
+    shown = lessons.system.shown(len(lessons.corpus))
     design, labels = lessons.describer.instances(lessons.corpus[:shown], INSTANCES[lessons.system.instances])
     hidden = [each.case for each in lessons.corpus[shown:]] + list(lessons.unlabelled)
     share, chance = _POOL / max(1, sum(map(len, hidden))), lessons.chance()

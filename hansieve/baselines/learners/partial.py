@@ -48,14 +48,12 @@ def _bcubed(truth: Array, clusters: Array) -> float:
 
 def fit(lessons: Lessons) -> Parameters:
     cases = [each.case for each in lessons.corpus]
-    offsets = np.cumsum([0, *(case.size for case in cases)])
-    anaphors = np.concatenate([case.anaphors + offset for case, offset in zip(cases, offsets, strict=False)])
-    antecedents = np.concatenate(
-        [case.antecedents + offset for case, offset in zip(cases, offsets, strict=False)]
-    )
-    truth = np.concatenate(
-        [each.partition + offset for each, offset in zip(lessons.corpus, offsets, strict=False)]
-    )
+    # The corpus becomes one graph, in which each document's rows follow those of the one before.
+    offsets = np.cumsum([0, *(case.size for case in cases[:-1])])
+    placed = list(zip(lessons.corpus, offsets, strict=True))
+    anaphors = np.concatenate([each.case.anaphors + offset for each, offset in placed])
+    antecedents = np.concatenate([each.case.antecedents + offset for each, offset in placed])
+    truth = np.concatenate([each.partition + offset for each, offset in placed])
     flags = np.vstack([lessons.describer.design(case).flags for case in cases])
     is_shown = lessons.chance().random(len(truth)) < lessons.system.labelled
     known = np.flatnonzero(is_shown[anaphors] & is_shown[antecedents])

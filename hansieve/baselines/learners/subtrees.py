@@ -97,7 +97,6 @@ class Forest:
         for row, tree in zip(rows, trees, strict=True):
             if found := [each for each in map(shared, _inner_nodes(tree)) if each[0] >= 0]:
                 owners = np.concatenate([self._groups[number].trees for number, _ in found])
-                row += np.bincount(owners, np.concatenate([counts for _, counts in found]), len(row)) / norm(
-                    tree
-                )
+                fragments = np.concatenate([counts for _, counts in found])
+                row += np.bincount(owners, fragments, len(row)) / norm(tree)
         return np.asarray(rows / self._norms)

@@ -18,7 +18,7 @@ from hansieve.baselines.parts import Evidence, Lessons
 from hansieve.baselines.stored import Parameters, as_json, from_json
 
 _REACH = 2  # sentences
-_MOST_INSTANCES = 6_000  # the kernel matrix is dense
+MOST_INSTANCES = 6_000  # the kernel matrix is dense
 _CALIBRATING_DOCUMENTS = 40
 _DEEPEST = 60  # nodes above a mention
 _ABOVE_SENTENCES = -1
@@ -83,7 +83,7 @@ def fit(lessons: Lessons) -> Parameters:
     picked = []
     for each in lessons.corpus:
         rows = soon(each)
-        rows = rows[_in_reach(each.case)[rows]][: _MOST_INSTANCES - len(trees)]
+        rows = rows[_in_reach(each.case)[rows]][: MOST_INSTANCES - len(trees)]
         if len(rows):
             trees += simple_expansions(each.case, rows)
             picked.append((lessons.describer.design(each.case, rows).flags, each.coreferent[rows]))
