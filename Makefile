@@ -24,6 +24,7 @@ lint: $(VENV)/installed-for-development
 
 bench: $(VENV)/installed-for-development
 	$(BIN)/python bench/run.py --data $(DATA) $(BENCH)
+	$(BIN)/python bench/integrations.py --data $(DATA)
 
 baselines: $(VENV)/installed-for-development
 	$(BIN)/python bench/baselines.py --data $(DATA) $(BENCH)
@@ -33,7 +34,7 @@ TRAIN = $(HANSIEVE) train $(CONLL)/train.auto.conll.gz --gold $(CONLL)/train.gol
 DICTIONARY = $$($(BIN)/python -c "from importlib.metadata import distribution; print(distribution('jieba').locate_file('jieba/dict.txt'))")
 models: $(VENV)/installed-for-development
 	$(BIN)/pip install --quiet jieba==0.42.1
-	$(TRAIN) -c fast -o $(WORK)/fast --epochs 16 --teacher google-bert/bert-base-chinese --dictionary $(DICTIONARY)
+	$(TRAIN) -c fast -o $(WORK)/fast --epochs 12 --teacher google-bert/bert-base-chinese --dictionary $(DICTIONARY)
 	cd $(WORK)/fast && cp names.npz counts.npz vocabulary.npz network.npz $(CURDIR)/$(BUNDLED)/common
 	cd $(WORK)/fast && cp genres.npz pruner.npz link.npz entity_link.npz calibration.npz $(CURDIR)/$(BUNDLED)/fast
 	$(TRAIN) -c accurate -o $(WORK)/accurate --epochs 7

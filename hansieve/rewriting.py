@@ -14,22 +14,8 @@ _PRONOUNS = {"他": _PERSONS, "她": _PERSONS, "它": _THINGS, "其": _PERSONS |
 _SHORT_REFERENCE = re.compile(r"(?:该|这[家所座位个]|此人$)[^\W\d的]{0,3}")
 # Before these tags 其 is a subject or an object (称其已离职, 将其出售), and needs no 的.
 _PREDICATE_TAGS = {
-    "VV",
-    "VA",
-    "VC",
-    "VE",
-    "AD",
-    "P",
-    "BA",
-    "LB",
-    "SB",
-    "MSP",
-    "DEG",
-    "DEC",
-    "PU",
-    "CC",
-    "LC",
-    "SP",
+    *("VV", "VA", "VC", "VE", "AD", "P", "BA", "LB", "SB", "MSP"),
+    *("DEG", "DEC", "PU", "CC", "LC", "SP"),
 }
 _QUOTED = re.compile(r"“[^“”]*”?|《[^《》]*》")
 

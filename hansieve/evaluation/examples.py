@@ -10,10 +10,8 @@ from itertools import groupby
 
 from hansieve.annotate import annotate
 from hansieve.annotate.layout import layout_of
-from hansieve.document import Document, Name, Span, Trees
-from hansieve.formats.conll import word_spans
+from hansieve.document import NAME_TYPES, PROPER_TYPES, Document, Name, Span, Trees, word_spans
 from hansieve.lexicon.folding import fold_prose
-from hansieve.mention.attributes.form import NAME_TYPES, PROPER_TYPES
 from hansieve.models.store import Models
 
 _TOKEN = re.compile(r"\[|\]\d*|\([A-Z]+(?=[\s\[(])|[()|\n]|[^\s\[\]()|]+")

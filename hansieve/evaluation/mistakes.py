@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from hansieve.document import Chains, Result, Span, longest_only
+from hansieve.document import Chains, Result, Span, longest_only, word_spans
 from hansieve.evaluation.metrics import CONLL_METRICS, Scores
-from hansieve.formats.conll import word_spans
 from hansieve.mention.syntax import Syntax
 from hansieve.mention.table import Mentions
 from hansieve.sieves.entities import Entities

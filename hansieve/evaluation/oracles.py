@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Literal
 
 from hansieve import formats
-from hansieve.document import Chains, Document
+from hansieve.document import Chains, Document, word_spans
 from hansieve.errors import located
 from hansieve.evaluation.scoring import Annotation, matched
-from hansieve.formats.conll import word_spans
 from hansieve.formats.record import Record
 from hansieve.mention.table import Mentions
 from hansieve.resolver import Resolver

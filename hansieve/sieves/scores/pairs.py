@@ -22,16 +22,8 @@ _COMPARED_CHARS = 8  # at the end of each mention
 _FAR = 500
 _REPEATED = ("text", "head", "head_position")
 _MATCHED = (
-    *_REPEATED,
-    "name",
-    "first_word",
-    "last_char",
-    "speaker",
-    "name_type",
-    "person",
-    "number",
-    "gender",
-    "animacy",
+    *(*_REPEATED, "name", "first_word", "last_char", "speaker"),
+    *("name_type", "person", "number", "gender", "animacy"),
 )
 _RELATIONS = ("nested", "copula", "conjunct", "subject", "spoken_by", "spoken_to")
 

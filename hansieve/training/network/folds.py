@@ -25,7 +25,7 @@ from hansieve.training.network.packing import ensemble, packed
 from hansieve.training.progress import log, show_progress
 
 # A fold's network only has to make mistakes of the right kinds. One that reads an encoder learns faster.
-_MOST_FOLD_EPOCHS = {False: 8, True: 6}
+_MOST_FOLD_EPOCHS = {False: 6, True: 5}
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,9 @@ class _Run:
 
     def continued(self, member: int, whole: "_Run") -> "_Run":
         """This fold's network, taught the whole corpus. It errs differently from the one that began there."""
-        fitting = replace(whole.fitting, epochs=(whole.fitting.epochs + 1) // 2, seed=whole.fitting.seed + member)
+        fitting = replace(
+            whole.fitting, epochs=(whole.fitting.epochs + 1) // 2, seed=whole.fitting.seed + member
+        )
         shape = replace(self.shape, dropout=2 * self.shape.dropout)
         return _Run(f"member-{member}", shape, fitting, whole.lessons, self.work, self.checkpoint)
 
