@@ -238,3 +238,9 @@ def test_a_corpus_that_gives_no_instance_is_refused(cli, write, parts):
     write("late.conll", document("late", [f"他 PN{laughing}", f"王磊 NR{laughing}"]))
     system = write("s.yaml", f"instances: ng_cardie\nfeatures: [basic]\n{parts}")
     assert "no training instance" in cli("train", "late.conll", "-c", system, "-o", "model").err
+
+
+def test_commands_that_need_rules_say_that_a_baseline_has_none(cli, write):
+    run = cli("check", write("mine.yaml", "features: [basic]\nlearner: svm\ndecoder: best_first\n"))
+    assert run.status == 1
+    assert "mine.yaml:3: this is a baseline" in run.err

@@ -1,9 +1,8 @@
 """A document as every baseline sees it: the sieves' own mentions, and the pairs of them worth judging."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,24 +13,12 @@ from hansieve.errors import HansieveError
 from hansieve.resolver import Resolver
 from hansieve.sieves import engine
 from hansieve.sieves.scores.pairs import coded
-from hansieve.sieves.state import State, Test
+from hansieve.sieves.state import Memo, State, Test
 from hansieve.training.counting import entity_numbers
 
-T = TypeVar("T")
 MOST_MENTIONS = 10_000  # the global decoders take quadratic time
 _WINDOW = 20  # each anaphor is paired with this many mentions before it,
 _FURTHER = 5  # and with this many more for each rule that accepts them, and for its string and its head
-
-
-class Memo:
-    def __init__(self) -> None:
-        self._memory: dict[Hashable, Any] = {}
-
-    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
-        if key not in self._memory:
-            self._memory[key] = compute()
-        value: T = self._memory[key]
-        return value
 
 
 class Case(Memo):

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from hansieve.archive import Array
-from hansieve.baselines.cases import Case, Labelled, Memo
+from hansieve.baselines.cases import Case, Labelled
 from hansieve.baselines.classifiers import Design
 from hansieve.baselines.features import Describer
 from hansieve.baselines.instances import INSTANCES
 from hansieve.baselines.schema import System
 from hansieve.baselines.stored import Parameters
+from hansieve.sieves.state import Memo
 
 
 class Evidence(Memo):

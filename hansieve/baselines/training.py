@@ -13,7 +13,7 @@ import yaml
 from scipy.special import expit
 
 from hansieve.archive import Array
-from hansieve.baselines.cases import Case, Labelled, Memo
+from hansieve.baselines.cases import Case, Labelled
 from hansieve.baselines.decoders import DECODERS, META, meta
 from hansieve.baselines.decoders.links import log_odds
 from hansieve.baselines.features import Describer, anaphoricity
@@ -29,7 +29,7 @@ from hansieve.evaluation.metrics import CONLL_METRICS, Scores
 from hansieve.formats.record import Record
 from hansieve.formats.streams import write_text
 from hansieve.resolver import Resolver
-from hansieve.sieves.state import State
+from hansieve.sieves.state import Memo, State
 from hansieve.training.progress import log, progress
 from hansieve.training.recipe import CONFIG_NAME
 

@@ -55,9 +55,7 @@ def train(options: Options) -> None:
     with requiring("baselines"):
         import sklearn  # noqa: F401  (now, so that a missing extra costs no time)
     file = read_system(options.config)
-    resolver = Resolver(
-        file.mentions, reannotate=options.reannotate, encoder=options.encoder, device=options.device
-    )
+    resolver = common.resolver_of(options, load_config(file.mentions))
     check_destination(options.output / CONFIG_NAME, resolver.loaded)
     corpus, dev, unlabelled = (
         training.shuffled(formats.read(paths, options.source_format, options.encoding), options.seed)

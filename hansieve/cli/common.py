@@ -93,10 +93,9 @@ def amended(config: LoadedConfig, options: Options) -> LoadedConfig:
     return config.amended(knowledge, options.annotator)
 
 
-def resolver_of(options: Options, min_confidence: float = 0) -> Resolver:
+def resolver_of(options: Options, config: LoadedConfig | None = None) -> Resolver:
     return Resolver(
-        amended(load_config(options.config), options),
-        min_confidence=min_confidence,
+        amended(config or load_config(options.config), options),
         reannotate=options.reannotate,
         encoder=options.encoder,
         device=options.device,

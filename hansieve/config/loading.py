@@ -84,6 +84,9 @@ def _lineage(source: str | Path) -> list[tuple[Path, Parsed]]:
         if (version := parsed.data.get("format", str(FORMAT))) != str(FORMAT):
             problem = f"config format {version} is not format {FORMAT}; correct it, or upgrade hansieve"
             raise located(path, parsed.lines["format",], problem)
+        if "decoder" in parsed.data:
+            problem = "this is a baseline, which has no rules; it works with `train` and `resolve` only"
+            raise located(path, parsed.lines["decoder",], f"{problem}, and in Python with BaselineResolver")
         if (base := parsed.data.get("extends")) is None:
             return files
         found = _find(str(base), path.parent)

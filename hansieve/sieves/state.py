@@ -24,13 +24,8 @@ class Edge(NamedTuple):
     score: float | None
 
 
-class State:
-    def __init__(self, mentions: Mentions, rulebook: "Rulebook") -> None:
-        self.mentions = mentions
-        self.rulebook = rulebook
-        self.entities = Entities(len(mentions))
-        self.edges: list[Edge] = []
-        self.filtered: Filtered = {}
+class Memo:
+    def __init__(self) -> None:
         self._memory: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -39,6 +34,16 @@ class State:
             self._memory[key] = compute()
         value: T = self._memory[key]
         return value
+
+
+class State(Memo):
+    def __init__(self, mentions: Mentions, rulebook: "Rulebook") -> None:
+        super().__init__()
+        self.mentions = mentions
+        self.rulebook = rulebook
+        self.entities = Entities(len(mentions))
+        self.edges: list[Edge] = []
+        self.filtered: Filtered = {}
 
     def pool(self, attribute: str) -> Pool:
         holds_sets = ATTRIBUTES[attribute].kind == "set"
