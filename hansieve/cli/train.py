@@ -38,7 +38,7 @@ def register(commands: Commands) -> None:
     trainer.add_argument(
         "--epochs",
         type=common.positive,
-        default=6,
+        default=4,
         metavar="N",
         help="passes of the network over the corpus (default: %(default)s)",
     )

@@ -37,7 +37,7 @@ class Recipe:
     work: Path | None = None
     keep_network: bool = False
     adapt: bool = False  # keep all that reads the text, and train the config's own scorers further
-    epochs: int = 6
+    epochs: int = 4
     teacher: str | None = None
     dictionary: Path | None = None
     seed: int = 0

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import multiprocessing
+import os
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
@@ -112,5 +113,7 @@ class _Run:
 
 def _start(log_level: int) -> None:
     torch.set_num_threads(1)  # the result then does not depend on the number of cores
+    # Few matrix shapes recur, and keeping a thousand kernels for the rest fragments the heap.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "160")
     if log_level <= logging.INFO:
         show_progress()
