@@ -87,11 +87,7 @@ def test_a_word_that_looks_like_a_chain_is_hidden_from_the_reference_scorer(cli)
 
 @pytest.mark.parametrize("size", [1, 2])
 def test_words_without_tags_or_trees_are_kept(cli, size):
-    words = (
-        ["王", "磊", "说", "他", "们", "和", "他", "们"]
-        if size == 1
-        else ["王磊", "来", "了", "，", "他", "很", "高兴"]
-    )
+    words = list("王磊来了，他很高兴") if size == 1 else ["王磊", "来", "了", "，", "他", "很", "高兴"]
     rows = "".join(
         f"d 0 {number} {word} na na na na na Tom na na na -\n" for number, word in enumerate(words)
     )
@@ -101,7 +97,7 @@ def test_words_without_tags_or_trees_are_kept(cli, size):
         line.split()[:-1] for line in text.splitlines()
     ]
     assert last_column(out) == (
-        ["-"] * 3 + ["(0", "0)", "-", "(0", "0)"] if size == 1 else ["(0)", *"---", "(0)", *"--"]
+        ["(0", "0)", *"---", "(0)", *"---"] if size == 1 else ["(0)", *"---", "(0)", *"--"]
     )
 
 

@@ -8,6 +8,8 @@ conditions:
   known_pronoun:       {attr: kind, in: [pronoun]}
   known_person:        {attr: known_type, in: [PERSON]}
   known_thing:         {attr: known_type, in: [ORG, GPE, LOC, FAC, PRODUCT, EVENT, WORK_OF_ART, LAW]}
+  known_name:          {attr: known_type, in: [PERSON, ORG, GPE, LOC, FAC, PRODUCT, EVENT, WORK_OF_ART, LAW]}
+  known_same_text:     {same: text}
   known_inanimate:     {attr: marked_animacy, in: [inanimate]}
   known_gendered:      {attr: marked_gender}
   known_has_gender:    {attr: known_gender}
@@ -78,6 +80,10 @@ sieves:
         pair: [known_description]
         confidence: 1
         written: false
+      repeated_name:  # the models may not see a name where the user's tagger did
+        anaphor: [known_at_all, known_name]
+        antecedent: [known_at_all, known_name]
+        pair: [known_same_text]
 
 # The config's own pipeline goes between these two.
 pipeline: [knowledge, known_phrases]

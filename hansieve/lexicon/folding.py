@@ -13,6 +13,7 @@ from opencc import OpenCC
 _PREFERRED = dict(
     zip(",?!:;()「」『』〝〞•‧・⋯─―著妳牠祂", "，？！：；（）“”‘’“”···…——着你它他", strict=True)
 )
+_EMOJI = re.compile("[\u2600-\u27bf\u2b50\U0001f000-\U0001faff]")
 _FULL_STOP = re.compile(r"\.(?:(?<![0-9a-z.]\.)(?![0-9a-z.])|(?<=[0-9a-z]\.)(?=\r?$))", re.MULTILINE)
 _STRAIGHT_QUOTES = re.compile(r'"([^"]{0,2000})"')
 
@@ -30,7 +31,9 @@ class _Folds(dict[int, str]):
         folded = unicodedata.normalize("NFKC", char).lower()
         if unicodedata.category(char) == "Lo":
             folded = _simplifier().convert(folded)
-        if len(folded) != 1:
+        if _EMOJI.match(char):
+            folded = "…"  # it ends a clause likewise; as an unknown sign, it would pass for part of a name
+        elif len(folded) != 1:
             folded = char
         self[code] = _PREFERRED.get(folded, folded)
         return self[code]
