@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hansieve.document import Entity, Mention, Result, Span
 from hansieve.lexicon.folding import fold, fold_prose
 
-DEFAULT_CONFIDENCE = 0.8
+DEFAULT_CONFIDENCE = 0.75
 _PERSONS, _THINGS = {"PERSON"}, {"ORG", "GPE", "LOC", "FAC", "PRODUCT", "WORK_OF_ART", "EVENT", "LAW"}
 # 我 and 你 stay, since a name would change who is speaking; so do plurals, which one name cannot stand for.
 _PRONOUNS = {"他": _PERSONS, "她": _PERSONS, "它": _THINGS, "其": _PERSONS | _THINGS}

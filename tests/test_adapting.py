@@ -33,7 +33,7 @@ def corpus_files(write):
 
 def test_adapting_learns_the_corpus_own_convention(cli, corpus_files):
     assert cli("train", "train.jsonl", "--adapt", "-o", "model").status == 0
-    assert f1(cli, "fast") < 0.85 < f1(cli, "model/config.yaml")
+    assert f1(cli, "model/config.yaml") > f1(cli, "fast") + 0.08
 
 
 def test_a_new_network_is_taught_the_words_tags_and_trees_that_the_corpus_lacks(cli, write):

@@ -145,9 +145,9 @@ def _name_and_type(state: State, rows: list[int]) -> tuple[str, str]:
     while syntax.offsets[last + 1] - syntax.offsets[first] < len(names[best]):
         first -= 1
     words = syntax.document.words or []
-    name_type = mentions["name_type"][best] or next(
-        filter(None, (mentions["name_type"][row] for row in named)), ""
-    )
+    # The tagger judges each mention alone, so the commonest type is the surest.
+    types = Counter(filter(None, [mentions["name_type"][row] for row in (best, *named)]))
+    name_type = max(types, key=types.__getitem__, default="")
     return _on_one_line(syntax.document.text[words[first][0] : words[last][1]]), name_type
 
 

@@ -20,6 +20,8 @@ conditions:
   is_speaker:      {attr: is_speaker}
   proper_name:     {attr: name_type, in: [PERSON, ORG, GPE, EVENT, LAW, FAC]}
   the_body:        {attr: text, matches: "^(该|这[家所])(公司|集团|企业|银行|机构|组织|学校|校|大学|医院|厂)$"}
+  unbalanced:      {attr: unbalanced}
+  joins_names:     {attr: joins_names}
   he_she_it:       {attr: text, in: [他, 她, 它, 他们, 她们]}
   he_or_she:       {attr: text, in: [他, 她]}
   other_person:    {differ: person}
@@ -48,6 +50,7 @@ prune:
   titled_name: null
   learned: null
   stray: {mention: [unproposed, unrepeated, not plain_text]}
+  unbalanced: {mention: [plain_text, unbalanced]}
   pruner: {mention: [no_mention, not plain_text]}
   pruner_on_text: {mention: [no_mention, not pronoun, not proper_name, not is_speaker, not the_body]}
 
@@ -67,6 +70,12 @@ vetoes:
     anaphor: [plain_text, singular, animate]
     antecedent: [plain_text, singular, animate]
     pair: [other_gender]
+  two_are_not_he:
+    anaphor: [plain_text, person_name, joins_names]
+    antecedent: [he_or_she]
+  two_are_not_one:
+    anaphor: [plain_text, person_name, joins_names]
+    antecedent: [plain_text, person_name, not joins_names, not list]
   i_is_not_you:
     anaphor: [speech_role, singular, voiced]
     antecedent: [speech_role, singular, voiced]

@@ -1,9 +1,13 @@
 """What a mention is: its string, head, kind and name."""
 
+import re
+
 from hansieve.document import NAME_TYPES, PROPER_TYPES
 from hansieve.mention.table import Column, Mentions, attribute
 
 _PRONOUN_LISTS = ("first_person", "second_person", "third_person", "reflexive")
+_BRACKETS = ("（）", "《》", "【】", "[]")
+_BRACKET = re.compile(f"[{re.escape(''.join(_BRACKETS))}]")
 
 
 @attribute()
@@ -112,6 +116,27 @@ def kind(mentions: Mentions) -> Column:
 def coordinated(mentions: Mentions) -> Column:
     """Whether the mention is a list, such as 甲和乙."""
     return list(map(mentions.syntax.conjuncts.__contains__, mentions.spans))
+
+
+@attribute("flag")
+def joins_names(mentions: Mentions) -> Column:
+    """Whether a conjunction inside the mention stands just before its name, whatever the tree says."""
+    syntax = mentions.syntax
+    names = map(syntax.name_ending_at.get, mentions["head_position"])
+    return [
+        bool(name and start + 1 < name.start and syntax.tags[name.start - 1] == "CC")
+        for (start, _), name in zip(mentions.spans, names, strict=True)
+    ]
+
+
+@attribute("flag")
+def unbalanced(mentions: Mentions) -> Column:
+    """Whether the mention opens a bracket that it does not close, or closes one that it did not open."""
+    return [
+        bool(_BRACKET.search(text))
+        and any(text.count(left) != text.count(right) for left, right in _BRACKETS)
+        for text in mentions["text"]
+    ]
 
 
 @attribute(values=("demonstrative", "indefinite", "numeral", "possessive", "none"))
