@@ -22,6 +22,8 @@ def _check_removals(own: dict[str, Any], inherited: dict[str, Any], where: KeyPa
     """`name: null` drops something inherited, so a misspelt name must not pass for done."""
     for key, value in own.items():
         if value is None and where:
+            if len(origins.files) == 1:
+                raise origins.error((*where, key), f"there is no '{key}' to drop; add `extends: fast`, say")
             origins.check_name((*where, key), "name to drop", key, inherited)
         elif isinstance(value, dict):
             below = inherited.get(key)

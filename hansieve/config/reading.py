@@ -17,6 +17,11 @@ MAX_CHARS = 5_000_000
 MAX_VALUES = 500_000  # with aliases expanded
 MAX_DEPTH = 20
 _FULL_WIDTH_ADVICE = "use ASCII commas and colons, or quote the value if it is meant as one"
+_LOOKALIKES = {
+    "\t": "indent with spaces, not tabs",
+    "\xa0": "use plain spaces, not no-break ones",
+    "\u3000": "use plain spaces, not full-width ones",
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,8 @@ def parse_file(path: Path) -> Parsed:
         root = yaml.compose(text, yaml.CSafeLoader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
-        advice = "indent with spaces, not tabs" if "\t" in text else "check its indents, quotes and brackets"
+        found = (advice for char, advice in _LOOKALIKES.items() if char in text)
+        advice = next(found, "check its indents, quotes and brackets")
         raise located(
             path, mark.line + 1 if mark else None, f"not valid YAML: {error.problem}; {advice}"
         ) from error
