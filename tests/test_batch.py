@@ -118,3 +118,8 @@ def test_a_cluster_survives_a_killed_worker_and_gets_the_users_model(cli, write,
         workers[0].kill()
         assert run.wait(120) == 0
     assert (tmp_path / "out.conll").read_text() == cli(*arguments).out
+
+
+def test_half_an_emoji_in_the_wrong_place_is_a_clear_error(cli, write):
+    path = write("in.jsonl", '{"text": "他说他来", "clusters": ["\\ud83d"]}\n')
+    assert 'in.jsonl:1: "clusters" must be' in cli("score", path, path).err

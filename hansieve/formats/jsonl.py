@@ -67,7 +67,7 @@ class JsonRecord(Record):
             )
         try:
             return msgspec.convert(self.content[name], expected)
-        except msgspec.ValidationError as error:
+        except (msgspec.ValidationError, UnicodeError) as error:
             raise self.error(f'"{name}" must be {description}: {error}') from None
 
     @cached_property

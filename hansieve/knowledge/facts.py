@@ -86,7 +86,7 @@ def facts_of(stated: object, kind: type[F]) -> F:
         stated = {**stated, "dictionaries": list(map(str, files))}  # they may be Paths
     try:
         return msgspec.convert(stated, kind)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise KnowledgeError(f"the knowledge has the wrong shape: {error}") from None
 
 
