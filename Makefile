@@ -15,7 +15,7 @@ demo: $(VENV)/installed
 	$(HANSIEVE) resolve data/story.txt --to brackets
 
 test: $(VENV)/installed-for-development
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/installed-for-development
 	$(BIN)/ruff check .

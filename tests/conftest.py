@@ -16,6 +16,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Training takes longest, so one core starts on it at once."""
+    items.sort(key=lambda item: item.path.name != "test_training.py")
+
+
 class Run(NamedTuple):
     status: int
     out: str

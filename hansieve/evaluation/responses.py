@@ -86,7 +86,7 @@ def _as_stated(document: Document, chains: Chains, record: Record) -> Result:
         entities = msgspec.convert(
             record.fields.get("entities", []) if isinstance(record, JsonRecord) else [], list[_StatedEntity]
         )
-    except msgspec.ValidationError:
+    except (msgspec.ValidationError, UnicodeError):
         entities = []  # another tool's field of the same name
     stated = {(each.start, each.end): each for entity in entities for each in entity.mentions}
 
