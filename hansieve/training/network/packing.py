@@ -35,8 +35,9 @@ def packed(network: Network, vocabulary: Vocabulary, encoded: EncodedTexts | Non
 
 
 def ensemble(members: Sequence[Archive]) -> Archive:
-    """One network that averages these. Only the first keeps its tagger."""
+    """One network that averages these. The first, which trained longest, has half the say and the only tagger."""
     arrays = dict(members[0].arrays)
     for number, member in enumerate(members):
         arrays |= {f"{head}/{number}": member.arrays[f"{head}/0"] for head in ("reader", "finder", "linker")}
-    return Archive(members[0].header | {"weights": [1 / len(members)] * len(members)}, arrays)
+    others = len(members) - 1
+    return Archive(members[0].header | {"weights": [0.5, *[0.5 / others] * others]}, arrays)
