@@ -57,6 +57,14 @@ def apposition(mentions: Mentions) -> Pairs:
     return _rows(mentions, [((whole[0], name.start), whole) for whole, name in titled])
 
 
+def own_title(mentions: Mentions) -> Pairs:
+    """The anaphor lies inside the antecedent, just before its name: 会长 in 台协会长张梅良."""
+    names, heads, spans = mentions.syntax.name_ending_at, mentions["head_position"], mentions.spans
+    for inner, outer in nested(mentions):
+        if (name := names.get(heads[outer])) and spans[inner][1] == name.start:
+            yield inner, outer
+
+
 def copula(mentions: Mentions) -> Pairs:
     """The antecedent 是 the anaphor."""
     syntax = mentions.syntax
@@ -135,6 +143,7 @@ RELATIONS: dict[str, Callable[[Mentions], Pairs]] = {
         overlapping,
         conjunct,
         apposition,
+        own_title,
         copula,
         acronym,
         subject,

@@ -22,6 +22,8 @@ conditions:
   the_body:        {attr: text, matches: "^(该|这[家所])(公司|集团|企业|银行|机构|组织|学校|校|大学|医院|厂)$"}
   unbalanced:      {attr: unbalanced}
   joins_names:     {attr: joins_names}
+  one_speaker:     {attr: speaker, matches: "^[^(，]+$"}  # not `(quotation 7)`, nor two at once
+  own_title:       {relation: own_title}
   he_she_it:       {attr: text, in: [他, 她, 它, 他们, 她们]}
   he_or_she:       {attr: text, in: [他, 她]}
   other_person:    {differ: person}
@@ -55,7 +57,15 @@ prune:
   pruner_on_text: {mention: [no_mention, not pronoun, not proper_name, not is_speaker, not the_body]}
 
 vetoes:
-  i_within_i: {anaphor: [not pronoun]}  # a relative clause may hold a pronoun for its own head
+  i_within_i:
+    anaphor: [not pronoun]  # a relative clause may hold a pronoun for its own head
+    pair: [nested, not same_head_word, not own_title]
+  # In a corpus, a third party may be anyone's 你, and an unnamed speaker may be anyone.
+  other_speaker: {anaphor: [plain_text, speech_role, singular]}
+  other_i:
+    anaphor: [first_person, singular, one_speaker]
+    antecedent: [first_person, singular, one_speaker]
+    pair: [same_text, other_speaker]
   unlikely_heads: null
   unlikely_strings: null
   other_name: null
