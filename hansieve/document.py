@@ -49,11 +49,13 @@ class Trees:
         return len(self.labels) - 1
 
     def extend(self, other: "Trees", words_before: int) -> None:
-        nodes_before = len(self.labels)
+        # Looking numbers up shares them, where adding would make an object for each.
+        words = list(range(words_before, words_before + max(other.ends, default=0) + 1))
+        nodes = [*range(len(self.labels), len(self.labels) + len(other.labels)), -1]
         self.labels.extend(other.labels)
-        self.starts.extend([start + words_before for start in other.starts])
-        self.ends.extend([end + words_before for end in other.ends])
-        self.parents.extend([parent + nodes_before if parent >= 0 else -1 for parent in other.parents])
+        self.starts.extend(map(words.__getitem__, other.starts))
+        self.ends.extend(map(words.__getitem__, other.ends))
+        self.parents.extend(map(nodes.__getitem__, other.parents))
 
 
 @dataclass(frozen=True, slots=True)

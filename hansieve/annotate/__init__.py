@@ -1,5 +1,6 @@
 """Gives a document the layers that it lacks: sentences, speakers, words, tags, names and trees."""
 
+import sys
 from dataclasses import dataclass, replace
 from itertools import compress
 
@@ -46,7 +47,7 @@ def annotate(
         document, proposals = NetworkPass(document, folded, models.network, propose, known).run()
     words = [folded[start:end] for start, end in document.words or []]
     if is_loose:
-        words = ["".join(word.split()) for word in words]
+        words = [sys.intern("".join(word.split())) for word in words]  # a long text repeats its words
     if document.names is None:
         document = replace(document, names=tagged_names(models.name_tagger.tag(words, document.tags or [])))
     if known:

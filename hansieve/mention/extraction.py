@@ -9,6 +9,7 @@ from hansieve.mention.syntax import Syntax
 from hansieve.mention.table import Mentions
 
 _LONGEST_REPEAT = 6  # words
+_LONGEST_MENTION = 300  # words; the strings of nested phrases would otherwise take quadratic space
 
 
 def _labelled(syntax: Syntax, *labels: str) -> Iterable[Span]:
@@ -88,4 +89,5 @@ SOURCES: dict[str, Callable[[Syntax], Iterable[Span]]] = {
 
 
 def extract(syntax: Syntax, sources: Sequence[str]) -> Mentions:
-    return Mentions(syntax, set().union(*(SOURCES[source](syntax) for source in sources)))
+    spans = set().union(*(SOURCES[source](syntax) for source in sources))
+    return Mentions(syntax, [span for span in spans if span[1] - span[0] <= _LONGEST_MENTION])

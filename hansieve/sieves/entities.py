@@ -1,6 +1,6 @@
 """The entities built so far: a partition of a document's mentions."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Any
 
 
@@ -31,8 +31,11 @@ class Entities:
         if len(self.members(kept)) < len(self.members(moved)):
             kept, moved = moved, kept
         for pool in self.pools:
-            if kept in pool:
-                pool[kept] |= pool[moved]
+            if isinstance(values := pool.get(kept), set):
+                values |= pool[moved]
+            else:
+                pool.pop(kept, None)
+            pool.pop(moved, None)
         arrivals = self._members.pop(moved, None) or [moved]
         self._members.setdefault(kept, [kept]).extend(arrivals)
         for row in arrivals:
@@ -41,20 +44,26 @@ class Entities:
         self.is_first[second] = False
 
 
-class Pool(dict[int, set[Any]]):
+class Pool(dict[int, Set[Any]]):
     """For each entity, the known values that its mentions have in one column. Filled on demand."""
 
     def __init__(self, entities: Entities, column: Sequence[Any], holds_sets: bool) -> None:
         self._members = entities.members
         self._column = column
         self._holds_sets = holds_sets
+        self._shared: dict[Any, frozenset[Any]] = {None: frozenset()}
 
-    def __missing__(self, entity: int) -> set[Any]:
-        column = self._column
-        if self._holds_sets:
-            values = set().union(*[column[row] for row in self._members(entity)])
+    def __missing__(self, entity: int) -> Set[Any]:
+        column, members = self._column, self._members(entity)
+        if len(members) == 1:  # most entities, so they get no set of their own
+            values: Set[Any] = column[entity]
+            if not self._holds_sets:
+                if values not in self._shared:
+                    self._shared[values] = frozenset([values])
+                values = self._shared[values]
+        elif self._holds_sets:
+            values = set().union(*[column[row] for row in members])
         else:
-            values = {column[row] for row in self._members(entity)}
-            values.discard(None)
+            values = {column[row] for row in members} - {None}
         self[entity] = values
         return values

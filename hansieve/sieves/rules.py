@@ -91,7 +91,7 @@ class Pattern:
 
     def rows(self, state: State, terms: tuple[Term[MentionCondition], ...]) -> Rows:
         """The rows that meet these conditions. Rules that start alike share the work."""
-        rows: Rows = range(len(state.mentions))
+        rows: Rows = state.rows
         known = state.filtered
         for term in terms:
             if term.name not in known:

@@ -42,6 +42,7 @@ class State(Memo):
         self.mentions = mentions
         self.rulebook = rulebook
         self.entities = Entities(len(mentions))
+        self.rows = list(range(len(mentions)))  # every list of rows shares these numbers
         self.edges: list[Edge] = []
         self.filtered: Filtered = {}
 

@@ -1,6 +1,6 @@
 """The words inside a mention."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from hansieve.mention.table import Column, Mentions, attribute
 
@@ -11,14 +11,20 @@ _IN_MANY_PLACES = frozenset("国省市县区州斯尔亚")
 _MOST_WORDS = 60  # of a mention's last words are compared, so that nested phrases cost no more than linearly
 
 
+def _shared(sets: Iterable[frozenset[str]]) -> Column:
+    """Equal sets as one object: even an empty one takes 200 bytes."""
+    seen: dict[frozenset[str], frozenset[str]] = {}
+    return [seen.setdefault(each, each) for each in sets]
+
+
 def _words_before_head(mentions: Mentions, eligible: Container[int]) -> Column:
     words = mentions.syntax.words
-    return [
+    return _shared(
         frozenset([words[word] for word in range(max(start, head - _MOST_WORDS), head) if word in eligible])
         if start < head
         else NOTHING
         for (start, _), head in zip(mentions.spans, mentions["head_position"], strict=True)
-    ]
+    )
 
 
 @attribute("set")
@@ -53,13 +59,14 @@ def proper_modifiers(mentions: Mentions) -> Column:
 def contrasts(mentions: Mentions) -> Column:
     """The words before the head that tell it from a twin: directions, 新, 旧, 前 and the like."""
     contrasts = mentions.syntax.lists["contrasts"]
-    return [words and words & contrasts for words in mentions["content_words"]]
+    return _shared(words and words & contrasts for words in mentions["content_words"])
 
 
 @attribute("set")
 def place_chars(mentions: Mentions) -> Column:
     """The telling characters of the proper nouns before the head: 美国 and 美方 share one, 法国 none."""
-    return [words and frozenset("".join(words)) - _IN_MANY_PLACES for words in mentions["proper_modifiers"]]
+    places = mentions["proper_modifiers"]
+    return _shared(words and frozenset("".join(words)) - _IN_MANY_PLACES for words in places)
 
 
 @attribute("set")

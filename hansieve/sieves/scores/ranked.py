@@ -3,6 +3,7 @@
 Each is the probability that the anaphor belongs to the antecedent's entity.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -33,15 +34,19 @@ class RankedPairs:
         pooled = partitions.grouped_sums(anaphors * len(entities) + entities[antecedents], chosen)
         scores = pooled * (0.99 + 0.01 * chosen / pooled.clip(1e-30))
         kept = scores > _NEGLIGIBLE
-        keys = zip(anaphors[kept].tolist(), antecedents[kept].tolist(), strict=True)
-        self._scores: dict[tuple[int, int], float] = dict(zip(keys, scores[kept].tolist(), strict=True))
+        # Sorted arrays take a tenth of a dictionary's memory, and views of them yield plain numbers.
+        self._keys = (anaphors[kept] << 32 | antecedents[kept]).data
+        self._scores = scores[kept].data
 
     def score(self, anaphor: int, antecedent: int) -> float:
-        return self._scores.get((anaphor, antecedent) if anaphor > antecedent else (antecedent, anaphor), 0)
+        key = anaphor << 32 | antecedent if anaphor > antecedent else antecedent << 32 | anaphor
+        place = bisect_left(self._keys, key)
+        return self._scores[place] if place < len(self._keys) and self._keys[place] == key else 0
 
     def candidates(self, anaphors: Rows, antecedents: Rows, above: float) -> Candidates:
         if above not in self._above:
-            self._above[above] = grouped(pair for pair, score in self._scores.items() if score > above)
+            keys = np.asarray(self._keys)[np.asarray(self._scores) > above]
+            self._above[above] = grouped(divmod(key, 1 << 32) for key in keys.tolist())
         return among(self._above[above], anaphors, antecedents)
 
 
