@@ -8,6 +8,8 @@ WORK ?= build/training
 BUNDLED := hansieve/models/bundled
 # Tests and type checks cover every extra. This release of PyTorch is the one that the bundled models were trained with.
 DEVELOPMENT := torch==2.13.0 -e '.[accurate,baselines,dask,dev,spacy,stanza,train]'
+# An ordinary install does this; an editable one would compile at every start where Python may not write bytecode.
+COMPILE := $(BIN)/python -m compileall -q hansieve
 
 .PHONY: demo test lint bench baselines models paper-model paper-tables reference
 
@@ -59,8 +61,10 @@ $(BIN)/python:
 
 $(VENV)/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet -e .
+	$(COMPILE)
 	touch $@
 
 $(VENV)/installed-for-development: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet $(DEVELOPMENT)
+	$(COMPILE)
 	touch $@ $(VENV)/installed

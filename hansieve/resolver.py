@@ -112,9 +112,10 @@ class Resolver:
         return extract(self.parse(document, propose=rulebook.needs_network), rulebook.extract)
 
     def link(self, document: Document) -> State:
-        candidates = self.candidates(document)
-        rulebook = self.rulebook(candidates.genre, informed=bool(document.knowledge))
-        return engine.link(engine.prune(candidates, rulebook.filters), rulebook)
+        mentions = self.candidates(document)
+        rulebook = self.rulebook(mentions.genre, informed=bool(document.knowledge))
+        mentions = engine.prune(mentions, rulebook.filters)  # which frees the table of all candidates
+        return engine.link(mentions, rulebook)
 
     def finish(self, state: State) -> Result:
         entities = entities_of(state, self.models.calibration, self._min_confidence)

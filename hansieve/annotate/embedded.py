@@ -126,7 +126,8 @@ class NetworkPass:
     def _annotated(self, words: Array) -> Document:
         document = self._document
         if self._segments:
-            document = replace(document, words=[(s, e) for s, e in self._characters.to_text(words).tolist()])
+            starts, ends = self._characters.to_text(words).T.tolist()
+            document = replace(document, words=list(zip(starts, ends, strict=True)))
         if not self._labels:
             return document
         return replace(

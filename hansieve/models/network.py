@@ -52,7 +52,7 @@ class Proposals:
         first, last = find(words[:, 0], self.spans[:, 0]), find(words[:, 1], self.spans[:, 1])
         kept = (first > 0) & (last > 0)
         linked = kept[self.links].all(axis=1)
-        links = (np.cumsum(kept) - 1)[self.links[linked]]
+        links = (np.cumsum(kept, dtype=np.int32) - 1)[self.links[linked]]
         spans = np.stack([first - 1, last], axis=1)
         return Proposals(spans[kept], self.logits[kept], links, self.link_logits[linked])
 

@@ -52,6 +52,7 @@ prune:
   titled_name: null
   learned: null
   stray: {mention: [unproposed, unrepeated, not plain_text]}
+  stray_on_text: {mention: [plain_text, unproposed, nominal, not is_speaker, not the_body]}
   unbalanced: {mention: [plain_text, unbalanced]}
   pruner: {mention: [no_mention, not plain_text]}
   pruner_on_text: {mention: [no_mention, not pronoun, not proper_name, not is_speaker, not the_body]}

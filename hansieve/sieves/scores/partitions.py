@@ -90,4 +90,4 @@ def entity_pair_features(pairs: Pairs, partition: Array, logits: Array, chosen: 
         # Skip one holder of the value if the anaphor itself is in that entity.
         found = held.take(held.searchsorted(wanted) + (ours == theirs), mode="wrap")
         features.append((found == wanted) & (codes[anaphors] > 0))
-    return np.array(features, dtype=np.float32)
+    return np.array(features, dtype=np.float16)
