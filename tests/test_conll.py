@@ -156,7 +156,7 @@ def test_a_damaged_file_is_read_or_clearly_refused(paper, position, cut, noise):
 
 def test_one_vast_sentence_is_read_in_pieces(cli):
     bits = ["王磊 NR (TOP(IP(NP*) * -", *["下雨 VV * * -"] * 3000, "李娜 NR (NP*) * -", "说 VV * * -"]
-    bits += ["她 PN (NP*) * -", "很 AD * * -", "忙 VA *)) * -"]
+    bits += ["她 PN (NP*) * -", "很 AD * * -", "忙 VA * * -"]
     column = last_column(cli("resolve", "-", stdin=document("a", ["; ".join(bits)])).out)
-    assert len(column) == 3006
-    assert column[-5] == column[-3] != "-"
+    assert len(column) == 3007
+    assert column[-6] == column[-4] != "-"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -41,8 +42,9 @@ class Matched:
 def annotation_of(record: Record, by_word: bool, is_response: bool = False) -> Annotation:
     if by_word:
         assert isinstance(record, ConllRecord)
+        read = copy(record)  # its cells are many, and are not kept
         return Annotation(
-            record.name, record.genre, record.words, record.word_chains, record.source, record.line, record
+            record.name, record.genre, read.words, read.word_chains, record.source, record.line, record
         )
     document, chains = record.document, record.predicted_chains if is_response else record.chains
     return Annotation(

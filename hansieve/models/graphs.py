@@ -1,18 +1,31 @@
 """Runs exported graphs with ONNX Runtime."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from hansieve.archive import Array
+
+
+@cache
+def _share_memory() -> None:
+    """One arena for all graphs. Each would otherwise keep its own peak, and start on cold memory."""
+    import onnxruntime
+
+    arena = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
+    memory = onnxruntime.OrtMemoryInfo("Cpu", arena, 0, onnxruntime.OrtMemType.DEFAULT)
+    onnxruntime.create_and_register_allocator(memory, None)
 
 
 class Graph:
     def __init__(self, serialised: Array) -> None:
         import onnxruntime  # slow to import, and the written sieves never need it
 
+        _share_memory()
         options = onnxruntime.SessionOptions()
         # One thread: the matrices are small, and documents are the better unit to share among cores.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # it is planned anew for every shape, and no two are alike
+        options.add_session_config_entry("session.use_env_allocators", "1")
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(serialised.tobytes(), options, ["CPUExecutionProvider"])
         self._inputs = [node.name for node in self._session.get_inputs()]
