@@ -1,8 +1,7 @@
 """The pairs that the rankers score, and what they know of each pair apart from the entities so far."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
@@ -51,19 +50,19 @@ class Pairs:
         proposed, logits = _network_links(mentions)
         by_anaphor = np.lexsort((-logits, proposed // size))
         best = by_anaphor[places_in_runs(proposed[by_anaphor] // size) < _FROM_NETWORK]
-        fired = [_firings(state, name) for name in rule_names]
+        fired = [_keys(_firings(state, name), size) for name in rule_names]
         repeated = _nearest_with_same(np.array([self.codes[name] for name in _REPEATED]))
-        keys = np.unique(np.concatenate([proposed[best], repeated, _keys(list(chain(*fired)), size)]))
+        keys = np.unique(np.concatenate([proposed[best], repeated, *fired]))
         self.anaphors, self.antecedents = np.divmod(keys, size)
 
         # A pair that is not among the keys is found at 0, a spare place that is then cut off.
         network_logits = np.full(len(keys) + 1, UNPROPOSED_LOGIT - 1, dtype=np.float32)
         network_logits[find(keys, proposed)] = logits
         self.network_logits = network_logits[1:]
-        listed = [*fired, *(list(RELATIONS[name](mentions)) for name in _RELATIONS)]
+        listed = [*fired, *(_keys(RELATIONS[name](mentions), size) for name in _RELATIONS)]
         flags = np.zeros((len(listed), len(keys) + 1), dtype=bool)
         lists = np.arange(len(listed)).repeat([len(pairs) for pairs in listed])
-        flags[lists, find(keys, _keys(list(chain(*listed)), size))] = True
+        flags[lists, find(keys, np.concatenate(listed))] = True
         self._flags = flags[:, 1:]
 
     def features(self, chosen: Array) -> list[Array]:
@@ -126,7 +125,7 @@ class Pairs:
         return [rates > 0, np.sqrt(rates)]
 
 
-def _keys(pairs: list[tuple[int, int]], size: int) -> Array:
+def _keys(pairs: Iterable[tuple[int, int]], size: int) -> Array:
     """One number for each pair, whichever way round it was given."""
     return np.array(
         [one * size + other if one > other else other * size + one for one, other in pairs], np.int64

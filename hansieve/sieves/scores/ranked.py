@@ -80,7 +80,7 @@ class RankerInputs:
         views = [built, partitions.suggested(pairs, self.prior, built)]
         profile = state.once("profiles", lambda: partitions.profiles(state.mentions))
         entities = np.concatenate(
-            [partitions.entity_features(view, profile) for view in views], dtype=np.float32
+            [partitions.entity_features(view, profile).astype(np.float32) for view in views]
         )
         return entities.T, [
             partitions.entity_pair_features(pairs, view, self.prior, self.scored) for view in views
