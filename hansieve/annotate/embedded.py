@@ -126,7 +126,9 @@ class NetworkPass:
     def _annotated(self, words: Array) -> Document:
         document = self._document
         if self._segments:
-            starts, ends = self._characters.to_text(words).T.tolist()
+            # One word's end is mostly the next one's start, so they share a number.
+            edges, places = np.unique(self._characters.to_text(words).ravel(), return_inverse=True)
+            starts, ends = edges.astype(object)[places].reshape(-1, 2).T.tolist()
             document = replace(document, words=list(zip(starts, ends, strict=True)))
         if not self._labels:
             return document

@@ -1,7 +1,9 @@
 """An annotated document, indexed for the questions that mentions ask of it. Spans count words."""
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 
@@ -30,9 +32,9 @@ class Syntax:
         return "".join(self.words)
 
     @cached_property
-    def offsets(self) -> list[int]:
+    def offsets(self) -> Sequence[int]:
         """Where each word starts in `text`, and then its length."""
-        return list(accumulate(map(len, self.words), initial=0))
+        return array("i", accumulate(map(len, self.words), initial=0))
 
     @cached_property
     def sentence_cuts(self) -> list[int]:

@@ -5,7 +5,7 @@ model: fast
 guess_genre: true
 
 thresholds:
-  t_mention: 0.04  # prune a candidate that is less likely than this to be a mention
+  t_mention: 0.08  # prune a candidate that is less likely than this to be a mention
   t_sure: 0.97     # a written rule links only where the network is this sure too
   t_link: 0.7      # the first ranker makes the easy links
   t_entity: 0.32   # and the second decides the rest

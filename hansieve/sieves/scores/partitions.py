@@ -1,5 +1,7 @@
 """What the rankers know of whole entities: those built so far, and those that earlier scores suggest."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from hansieve.archive import Array
@@ -57,6 +59,11 @@ def entity_features(partition: Array, profile: Array) -> Array:
 
 def entity_pair_features(pairs: Pairs, partition: Array, logits: Array, chosen: Array) -> Array:
     """How strongly each chosen anaphor, and its entity, are drawn to the antecedent's whole entity."""
+    return np.array([each.astype(np.float16) for each in _attractions(pairs, partition, logits, chosen)])
+
+
+def _attractions(pairs: Pairs, partition: Array, logits: Array, chosen: Array) -> Iterator[Array]:
+    """One feature at a time, since a long document has a million pairs."""
     size = len(partition)
     ours, theirs = partition[pairs.anaphors], partition[pairs.antecedents]
     chances = choice_probabilities(pairs.anaphors, logits)
@@ -72,22 +79,19 @@ def entity_pair_features(pairs: Pairs, partition: Array, logits: Array, chosen: 
     members = np.sort(partition * size + np.arange(size))
     before = members.searchsorted(theirs * size + anaphors)
     latest = members[before - 1] % size
-    features = [
-        ours == theirs,
-        chances,
-        grouped_sums(anaphors * size + theirs, chances),
-        np.log1p(totals[groups]),
-        means[groups] / 4,
-        strongest[groups] / 4,
-        np.log(np.minimum(before - members.searchsorted(theirs * size), 50)) / 2,
-        np.log(np.minimum(anaphors - latest, 500)) / 2,
-        latest == pairs.antecedents[chosen],
-    ]
+    yield ours == theirs
+    yield chances
+    yield grouped_sums(anaphors * size + theirs, chances)
+    yield np.log1p(totals[groups])
+    yield means[groups] / 4
+    yield strongest[groups] / 4
+    yield np.log(np.minimum(before - members.searchsorted(theirs * size), 50)) / 2
+    yield np.log(np.minimum(anaphors - latest, 500)) / 2
+    yield latest == pairs.antecedents[chosen]
     for name in ("text", "head", "name"):
         codes = pairs.codes[name]
         held = np.sort(partition * (size + 1) + codes)
         wanted = theirs * (size + 1) + codes[anaphors]
         # Skip one holder of the value if the anaphor itself is in that entity.
         found = held.take(held.searchsorted(wanted) + (ours == theirs), mode="wrap")
-        features.append((found == wanted) & (codes[anaphors] > 0))
-    return np.array(features, dtype=np.float16)
+        yield (found == wanted) & (codes[anaphors] > 0)

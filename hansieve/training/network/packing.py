@@ -35,7 +35,7 @@ def packed(network: Network, vocabulary: Vocabulary, encoded: EncodedTexts | Non
 
 
 def ensemble(members: Sequence[Archive]) -> Archive:
-    """One network that averages these. The first, which trained longest, has half the say and the only tagger."""
+    """Their average. The first, which trained longest, has half the say and the only tagger."""
     arrays = dict(members[0].arrays)
     for number, member in enumerate(members):
         arrays |= {f"{head}/{number}": member.arrays[f"{head}/0"] for head in ("reader", "finder", "linker")}
