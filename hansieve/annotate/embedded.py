@@ -24,7 +24,7 @@ _ALPHANUMERIC = np.array([chr(code).isalnum() for code in range(128)])
 
 def _in_readable_pieces(document: Document) -> tuple[list[Span], list[str]]:
     """The sentences and their speakers, with any that would overfill a passage cut between its words."""
-    pieces, speakers, words = [], [], document.words
+    pieces, speakers, words = list[Span](), list[str](), document.words
     for (start, end), speaker in zip(document.sentences or [], document.speakers or [], strict=True):
         cuts = range(start, end, _LONGEST_PIECE)[1:]
         inner = {words[bisect_left(words, (cut, 0)) - 1][0] for cut in cuts} if words else cuts

@@ -6,8 +6,8 @@ from hansieve.document import NAME_TYPES, PROPER_TYPES
 from hansieve.mention.table import Column, Mentions, attribute
 
 _PRONOUN_LISTS = ("first_person", "second_person", "third_person", "reflexive")
-_BRACKETS = ("（）", "《》", "【】", "[]")
-_BRACKET = re.compile(f"[{re.escape(''.join(_BRACKETS))}]")
+_BRACKETS = {"（": "）", "《": "》", "【": "】", "[": "]"}
+_BRACKET = re.compile(f"[{re.escape(''.join([*_BRACKETS, *_BRACKETS.values()]))}]")
 
 
 @attribute()
@@ -134,7 +134,7 @@ def unbalanced(mentions: Mentions) -> Column:
     """Whether the mention opens a bracket that it does not close, or closes one that it did not open."""
     return [
         bool(_BRACKET.search(text))
-        and any(text.count(left) != text.count(right) for left, right in _BRACKETS)
+        and any(text.count(left) != text.count(right) for left, right in _BRACKETS.items())
         for text in mentions["text"]
     ]
 
