@@ -1,6 +1,7 @@
 """The `hansieve` command. Each subcommand parses its arguments, calls the library and prints."""
 
 import argparse
+import atexit
 import gc
 import os
 import signal
@@ -30,6 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     # Resolving makes millions of short-lived tuples and few cycles; collecting less often saves a fifth.
     gc.set_threshold(200_000, 10, 10)
+    atexit.register(gc.freeze)  # a last collection would only delay the exit
     try:
         return int(options.run(options) or 0)
     except HansieveError as error:

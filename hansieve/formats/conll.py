@@ -73,7 +73,9 @@ class ConllRecord(Record):
         """For each sentence, the indices in `body` of its words."""
         body = self.body
         blanks = [-1, *compress(range(len(body)), map(str.isspace, body)), len(body)]
-        comments = {row for row, line in enumerate(body) if "#" in line and line.lstrip()[0] == "#"}
+        comments = set[int]()
+        if "#" in "".join(body):  # most documents have none
+            comments = {row for row, line in enumerate(body) if "#" in line and line.lstrip()[0] == "#"}
         runs = [range(before + 1, after) for before, after in pairwise(blanks)]
         return list(
             filter(None, [[row for row in run if row not in comments] for run in runs] if comments else runs)

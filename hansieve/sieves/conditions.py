@@ -192,7 +192,8 @@ class Related(PairCondition):
         return lambda anaphor, antecedent: (anaphor, antecedent) in pairs
 
     def candidates(self, state: State, anaphors: Rows, antecedents: Rows) -> Candidates:
-        return among(grouped(sorted(self.pairs(state))), anaphors, antecedents)
+        listed = state.once((self, "grouped"), lambda: grouped(sorted(self.pairs(state))))
+        return among(listed, anaphors, antecedents)
 
 
 @dataclass(frozen=True)
