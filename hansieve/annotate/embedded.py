@@ -2,18 +2,18 @@
 
 from bisect import bisect_left
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from hansieve.annotate import tetra
 from hansieve.annotate.bio import tagged_names
 from hansieve.archive import Array
-from hansieve.document import Document, Span, Trees
+from hansieve.document import Document, Trees
 from hansieve.knowledge.finding import Known
 from hansieve.models.characters import Characters
 from hansieve.models.network import PLAIN_TEXT, Network, Proposals, Reading
 from hansieve.models.vocabulary import code_points
+from hansieve.recutting import split_at, with_sentences
 
 _SURE_MENTION_LOGIT = -1.0  # the ends of a mention this likely are word boundaries, whatever else is said
 # The least that a user's mention scores. A name may stand alone; those of a full list seldom do.
@@ -22,16 +22,13 @@ _LONGEST_PIECE = 1500  # characters
 _ALPHANUMERIC = np.array([chr(code).isalnum() for code in range(128)])
 
 
-def _in_readable_pieces(document: Document) -> tuple[list[Span], list[str]]:
-    """The sentences and their speakers, with any that would overfill a passage cut between its words."""
-    pieces, speakers, words = list[Span](), list[str](), document.words
-    for (start, end), speaker in zip(document.sentences or [], document.speakers or [], strict=True):
-        cuts = range(start, end, _LONGEST_PIECE)[1:]
-        inner = {words[bisect_left(words, (cut, 0)) - 1][0] for cut in cuts} if words else cuts
-        edges = [start, *sorted(cut for cut in inner if cut > start), end]
-        pieces += pairwise(edges)
-        speakers += [speaker] * (len(edges) - 1)
-    return pieces, speakers
+def _in_readable_pieces(document: Document) -> Document:
+    """With any sentence that would overfill a passage cut between its words."""
+    sentences, words = document.sentences or [], document.words
+    cuts = [cut for start, end in sentences for cut in range(start + _LONGEST_PIECE, end, _LONGEST_PIECE)]
+    if words:
+        cuts = [words[bisect_left(words, (cut, 0)) - 1][0] for cut in cuts]
+    return with_sentences(document, split_at(sentences, cuts, document.text)) if cuts else document
 
 
 class NetworkPass:
@@ -41,7 +38,8 @@ class NetworkPass:
         self, document: Document, folded: str, network: Network, propose: bool, known: Known | None = None
     ) -> None:
         self._document, self._network, self._propose = document, network, propose
-        self._characters = characters = Characters.of(folded, *_in_readable_pieces(document))
+        pieces = _in_readable_pieces(document)
+        self._characters = characters = Characters.of(folded, pieces.sentences or [], pieces.speakers or [])
         self._cuts = np.zeros(len(characters) + 1, dtype=bool)
         self._cuts[characters.sentence_cuts()] = True
         if document.words is None:
