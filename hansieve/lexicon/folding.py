@@ -9,6 +9,8 @@ from functools import cache
 
 from opencc import OpenCC
 
+# The marks as they are after folding.
+QUOTES, INNER_QUOTES, STRAIGHT_QUOTE = "“”", "‘’", '"'
 # Chinese punctuation is kept full-width, and variants that OpenCC leaves alone are merged.
 _PREFERRED = dict(
     zip(",?!:;()「」『』〝〞•‧・⋯─―著妳牠祂", "，？！：；（）“”‘’“”···…——着你它他", strict=True)
@@ -47,6 +49,11 @@ def fold(text: str) -> str:
     return text.translate(_FOLDS)
 
 
+def with_full_stops(folded: str) -> str:
+    """An ASCII full stop that is in no number, word or ellipsis ends a sentence."""
+    return _FULL_STOP.sub("。", folded)
+
+
 def fold_prose(text: str) -> str:
     """`fold`, and the ASCII marks whose meaning depends on context: full stops and straight quotes."""
-    return _STRAIGHT_QUOTES.sub(r"“\1”", _FULL_STOP.sub("。", fold(text)))
+    return _STRAIGHT_QUOTES.sub(r"“\1”", with_full_stops(fold(text)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -37,8 +38,8 @@ class Characters:
     def __len__(self) -> int:
         return len(self.chars)
 
-    def __getitem__(self, part: slice) -> "Characters":
-        return Characters(self.chars[part], self.offsets[part], self.sentences[part], self.speakers[part])
+    def __getitem__(self, part: slice) -> Self:
+        return type(self)(*(column[part] for column in vars(self).values()))
 
     def from_text(self, spans: Sequence[tuple[int, int]] | Array) -> Array:
         """Spans of the text as spans of these characters."""

@@ -35,9 +35,17 @@ def export(module: torch.nn.Module, sample: Mapping[str, torch.Tensor], *, quant
 
 
 def exported_weights(graph: Array) -> dict[str, torch.Tensor]:
-    """The state of a module that was exported without quantising, which keeps its weights' names."""
-    stored = onnx.load_from_string(graph.tobytes()).graph.initializer
-    return {weights.name: torch.tensor(onnx.numpy_helper.to_array(weights)) for weights in stored}
+    """The state of the module that was exported, to train on from. Integer weights are scaled back."""
+    model = onnx.load_from_string(graph.tobytes()).graph
+    stored = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in model.initializer}
+    weights = dict(stored)
+    for node in model.node:
+        if node.op_type.startswith("MatMul") and (name := node.input[1]) in stored:
+            stem = name.removesuffix("_quantized")
+            # The exporter renames a matrix that it transposes, and then only the node tells whose it is.
+            owner = stem.removesuffix("_Transposed") if "::" not in stem else f"{node.name.split('/')[-2]}.weight"
+            weights[owner] = (stored[name] * stored.get(f"{stem}_scale", 1)).T.float()
+    return weights
 
 
 def _quantised(graph: bytes) -> bytes:
@@ -51,7 +59,7 @@ def _quantised(graph: bytes) -> bytes:
             path = Path(folder, "graph.onnx")
             # Seven-bit weights cannot overflow the integer instructions of processors without VNNI.
             quantize_dynamic(
-                model, path, ["MatMul"], per_channel=True, reduce_range=True, nodes_to_exclude=spared
+                model, path, ["MatMul", "LSTM"], per_channel=True, reduce_range=True, nodes_to_exclude=spared
             )
             return path.read_bytes()
     finally:

@@ -141,7 +141,7 @@ class ScorerFitting:
         chance = np.random.default_rng(self.seed)
         model = self.kind(self.space, instances[0])
         if self.start:
-            model.load_state_dict(exported_weights(self.start.arrays["graph"]))
+            model.load_state_dict(exported_weights(self.start.arrays["graph"]), strict=False)
         optimiser = Optimiser(model)
         rows = sum(len(instance["numbers"]) for instance in instances)
         order = np.concatenate([chance.permutation(len(instances)) for _ in range(self.epochs)])

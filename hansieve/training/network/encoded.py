@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -14,6 +15,14 @@ from hansieve.models.encoder import Encoder
 from hansieve.training.progress import progress
 
 ENCODER_LAYERS = (6, 8, 10)
+
+
+class Excerpt(Protocol):
+    @property
+    def source(self) -> str: ...
+    @property
+    def offset(self) -> int: ...
+    def __len__(self) -> int: ...
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,10 @@ class EncodedTexts:
     def get(self, chars: str, start: int, length: int) -> torch.Tensor:
         stored = np.load(self._path(chars), mmap_mode="r")[start : start + length]
         return torch.from_numpy(stored.copy()).view(torch.bfloat16)
+
+    def of(self, excerpts: Iterable[Excerpt]) -> torch.Tensor:
+        vectors = [self.get(each.source, each.offset, len(each)) for each in excerpts]
+        return torch.cat(vectors).to(torch.get_default_device())
 
     def reader(self, encoder: Encoder) -> Callable[[str], Array]:
         """Encodes any text, from the disk if it is there."""

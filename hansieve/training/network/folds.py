@@ -91,7 +91,7 @@ class _Run:
         digest = hashlib.sha256(repr(settings).encode())
         digest.update(vocabulary.char_vectors.tobytes() + vocabulary.word_vectors.tobytes())
         for lesson in self.lessons:
-            digest.update(repr((lesson.source, lesson.chains)).encode() + lesson.labels.tobytes())
+            digest.update(repr((lesson.source, lesson.chains)).encode() + lesson.words.labels.tobytes())
         return self.work / f"{self.name}.{digest.hexdigest()[:12]}.safetensors"
 
     def continued(self, member: int, whole: "_Run") -> "_Run":

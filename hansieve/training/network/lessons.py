@@ -10,7 +10,7 @@ import numpy as np
 from hansieve.annotate.bio import name_tags
 from hansieve.annotate.tetra import tree_tags
 from hansieve.archive import Array
-from hansieve.document import Chains, Document, longest_only
+from hansieve.document import Chains, Document, Span, longest_only
 from hansieve.lexicon.folding import fold_prose
 from hansieve.models.characters import Characters
 from hansieve.models.network import ANY_GENRE, PLAIN_TEXT
@@ -19,6 +19,7 @@ from hansieve.training.corpus import Example
 IGNORED = -100
 _MOST_LABELS = 80
 _LONGEST_EXCERPT = 1600
+_SHORT_SHARE = 0.25
 
 
 def word_labels(document: Document) -> dict[str, list[str]]:
@@ -43,23 +44,15 @@ def label_sets(examples: Sequence[Example]) -> dict[str, list[str]]:
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """All spans count the characters of `passage`, which starts at `offset` in its document."""
+class WordLesson:
+    """A passage's words, their labels and its noun phrases. Spans count characters."""
 
-    source: str  # the whole document's characters, by which the encoder's vectors are cached
-    offset: int
-    passage: Characters
-    convention: str
-    words: Array
+    spans: Array
     labels: Array  # (words, tasks)
     phrases: Array
-    chains: Chains
 
     @classmethod
-    def of(cls, example: Example, label_set: dict[str, list[str]]) -> "Lesson":
-        gold = example.gold
-        sentences = gold.sentences or []
-        characters = Characters.of(fold_prose(gold.text), sentences, gold.speakers or [""] * len(sentences))
+    def of(cls, gold: Document, characters: Characters, label_set: dict[str, list[str]]) -> "WordLesson":
         words = characters.from_text(gold.words or [])
         labels = []
         for task, found in word_labels(gold).items():
@@ -67,35 +60,57 @@ class Lesson:
             labels.append([numbers.get(label, IGNORED) for label in found])
         nodes = zip(gold.trees.labels, gold.trees.starts, gold.trees.ends, strict=True) if gold.trees else ()
         phrases = [(words[start, 0], words[end - 1, 1]) for label, start, end in nodes if label == "NP"]
+        return cls(words, np.array(labels, dtype=np.int64).T, np.array(phrases, dtype=np.int64).reshape(-1, 2))
+
+    def between(self, start: int, end: int) -> "WordLesson":
+        words, phrases = ((each[:, 0] >= start) & (each[:, 1] <= end) for each in (self.spans, self.phrases))
+        return WordLesson(self.spans[words] - start, self.labels[words], self.phrases[phrases] - start)
+
+
+def excerpt_bounds(
+    passage: Characters, chance: random.Random, longest: int, short_share: float
+) -> Iterator[Span]:
+    """The whole passage in runs of sentences, some of them as short as users' texts are."""
+    cuts = passage.sentence_cuts()
+    start = 0
+    while start < len(passage):
+        wanted = chance.randint(10, 120) if chance.random() < short_share else longest
+        rest = len(passage) - start
+        if rest > wanted == longest:
+            wanted = rest // (rest // wanted + 1)
+        end = int(cuts[min(int(np.searchsorted(cuts, start + wanted)), len(cuts) - 1)])
+        yield start, end
+        start = end
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """All spans count the characters of `passage`, which starts at `offset` in its document."""
+
+    source: str  # the whole document's characters, by which the encoder's vectors are cached
+    offset: int
+    passage: Characters
+    convention: str
+    words: WordLesson
+    chains: Chains
+
+    @classmethod
+    def of(cls, example: Example, label_set: dict[str, list[str]]) -> "Lesson":
+        gold = example.gold
+        sentences = gold.sentences or []
+        characters = Characters.of(fold_prose(gold.text), sentences, gold.speakers or [""] * len(sentences))
         chains = [[(start, end) for start, end in characters.from_text(c).tolist()] for c in example.chains]
-        return cls(
-            characters.chars,
-            0,
-            characters,
-            gold.genre or ANY_GENRE,
-            words,
-            np.array(labels, dtype=np.int64).T,
-            np.array(phrases, dtype=np.int64).reshape(-1, 2),
-            chains,
-        )
+        words = WordLesson.of(gold, characters, label_set)
+        return cls(characters.chars, 0, characters, gold.genre or ANY_GENRE, words, chains)
+
+    def __len__(self) -> int:
+        return len(self.passage)
 
     def excerpts(self, chance: random.Random) -> Iterator["Lesson"]:
-        """The whole lesson in pieces, some of them as short and as bare as users' texts are."""
-        cuts = self.passage.sentence_cuts()
-        start = 0
-        while start < len(self.passage):
-            wanted = chance.randint(10, 120) if chance.random() < 0.25 else _LONGEST_EXCERPT
-            rest = len(self.passage) - start
-            if rest > wanted == _LONGEST_EXCERPT:
-                wanted = rest // (rest // wanted + 1)
-            end = int(cuts[min(int(np.searchsorted(cuts, start + wanted)), len(cuts) - 1)])
+        for start, end in excerpt_bounds(self.passage, chance, _LONGEST_EXCERPT, _SHORT_SHARE):
             yield self._between(start, end)._with_less_known(chance)
-            start = end
 
     def _between(self, start: int, end: int) -> "Lesson":
-        def inside(spans: Array) -> Array:
-            return (spans[:, 0] >= start) & (spans[:, 1] <= end)
-
         chains = [
             [(s - start, e - start) for s, e in spans if s >= start and e <= end] for spans in self.chains
         ]
@@ -103,9 +118,7 @@ class Lesson:
             self,
             offset=start,
             passage=self.passage[start:end],
-            words=self.words[inside(self.words)] - start,
-            labels=self.labels[inside(self.words)],
-            phrases=self.phrases[inside(self.phrases)] - start,
+            words=self.words.between(start, end),
             chains=[spans for spans in chains if len(spans) > 1],
         )
 

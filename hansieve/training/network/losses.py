@@ -1,6 +1,7 @@
 """The losses of one batch of lessons. The reader and the tagger take the batch as one long text."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -10,13 +11,15 @@ from torch.nn import functional
 
 from hansieve.archive import Array
 from hansieve.models import search
+from hansieve.models.characters import Characters
 from hansieve.models.vocabulary import Vocabulary
-from hansieve.training.network.lessons import IGNORED, Lesson
-from hansieve.training.network.modules import IMPOSSIBLE, Network
+from hansieve.training.network.lessons import IGNORED, Lesson, WordLesson
+from hansieve.training.network.modules import IMPOSSIBLE, Finder, Network, Shape, Tagger
 
+WEIGHTS = {"words": 0.2, "edges": 0.4, "phrases": 0.3, "mentions": 1, "rough": 0.3, "links": 1, "teacher": 0.6}
 _HIDDEN_SHARE = 0.04  # of characters and dictionary words, so that unknown ones are nothing new
 _MOST_EXTRA_EDGES = 0.25  # an untrained reader would otherwise allow every span
-_ANY_SPAN = torch.tensor([0, 1])
+_ANY_SPAN = (0, 1)
 _ROUND_TO = 256  # few distinct shapes let the matrix library reuse its kernels
 
 
@@ -24,73 +27,32 @@ def batch_losses(
     network: Network, vocabulary: Vocabulary, lessons: Sequence[Lesson], encoded: Tensor | None
 ) -> tuple[dict[str, Tensor], Tensor]:
     """Summed losses by task, and the reader's states."""
-    offsets = list(accumulate((len(lesson.passage) for lesson in lessons), initial=0))
     parts = [search.encoder_inputs(lesson.passage, vocabulary) for lesson in lessons]
-    inputs = {name: torch.tensor(np.concatenate([part[name] for part in parts])) for name in parts[0]}
-    inputs["ids"] *= torch.rand(inputs["ids"].shape) > _HIDDEN_SHARE
-    inputs["words"] *= torch.rand(*inputs["words"].shape[:2], 1) > _HIDDEN_SHARE
-    if encoded is not None:
-        inputs["encoded"] = encoded
-    states, edges = network.reader(**{name: _rounded_up(values) for name, values in inputs.items()})
-
-    losses = {"words": _tagging_loss(network, lessons, offsets, states)}
-    lengths = [*np.diff(offsets).tolist(), len(states) - offsets[-1]]
+    states, edges = network.reader(**joined_inputs(parts, encoded))
+    lengths = [len(lesson) for lesson in lessons]
+    words = [lesson.words for lesson in lessons]
+    losses = Counter({"words": tagging_loss(network.tagger, network.shape, words, lengths, states)})
+    lengths.append(len(states) - sum(lengths))
     pieces = zip(lessons, states.split(lengths), edges.float().split(lengths), parts, strict=False)
     for lesson, its_states, its_edges, part in pieces:
-        for task, loss in _span_losses(network, lesson, its_states, its_edges, part["repeats"]).items():
-            losses[task] = losses[task] + loss if task in losses else loss
-    return losses, states[: offsets[-1]]
+        losses.update(_lesson_losses(network, lesson, its_states, its_edges, part["repeats"]))
+    return dict(losses), states[: len(states) - lengths[-1]]
 
 
-def _rounded_up(rows: Tensor, filler: Tensor | int = 0) -> Tensor:
-    return torch.cat([rows, rows.new_zeros(-len(rows) % _ROUND_TO, *rows.shape[1:]) + filler])
-
-
-def _tagging_loss(network: Network, lessons: Sequence[Lesson], offsets: list[int], states: Tensor) -> Tensor:
-    words = np.concatenate([lesson.words + offset for lesson, offset in zip(lessons, offsets, strict=False)])
-    labels = _rounded_up(torch.tensor(np.concatenate([lesson.labels for lesson in lessons])), IGNORED)
-    logits = network.tagger(states, _rounded_up(torch.tensor(words), _ANY_SPAN)).float()
-    by_task = logits.split([len(names) for names in network.shape.labels.values()], dim=1)
-    losses = [
-        functional.cross_entropy(part, labels[:, task], reduction="sum") for task, part in enumerate(by_task)
-    ]
-    return torch.stack(losses).sum()
-
-
-def _span_losses(
+def _lesson_losses(
     network: Network, lesson: Lesson, states: Tensor, edges: Tensor, repeats: Array
 ) -> dict[str, Tensor]:
-    length = len(lesson.passage)
     entity_of = {span: number for number, spans in enumerate(lesson.chains, 1) for span in spans}
     mentions = np.array(list(entity_of), dtype=np.int64).reshape(-1, 2)
-    phrases = np.concatenate([lesson.phrases, mentions])
-    true_edges = np.zeros((length, 3), dtype=bool)
-    true_edges[lesson.words[:, 1] - 1, 0] = true_edges[phrases[:, 0], 1] = True
-    true_edges[phrases[:, 1] - 1, 2] = True
-    losses = {"edges": _binary_loss(edges, true_edges)}
-
-    likely = edges.detach().numpy() > search.EDGE_LOGIT
-    extra = likely & ~true_edges
-    extra &= np.random.random(extra.shape) * extra.mean(0) < _MOST_EXTRA_EDGES
-    spans = search.spans_between(lesson.passage, *(true_edges | extra).T[1:])
-    if not len(spans):
-        return losses
+    phrases = np.concatenate([lesson.words.phrases, mentions])
     convention = torch.tensor([network.shape.conventions.index(lesson.convention)])
-    logits = network.finder(
-        states, torch.tensor(repeats), _rounded_up(torch.tensor(spans), _ANY_SPAN), convention
+    losses, spans, logits = span_losses(
+        network.finder, lesson.passage, lesson.words, mentions, phrases, states, edges, repeats, convention
     )
-    logits = logits[: len(spans)].float()
-    numbering = np.array([length + 1, 1])
-    losses["mentions"] = _binary_loss(logits[:, 0], np.isin(spans @ numbering, mentions @ numbering))
-    losses["phrases"] = _binary_loss(logits[:, 1], np.isin(spans @ numbering, phrases @ numbering))
-
-    kept = search.likeliest(spans, logits[:, 0].detach().numpy(), length)
+    kept = search.likeliest(spans, logits.detach().cpu().numpy(), len(lesson))
     if len(kept) > 1:
-        inputs = search.linker_inputs(lesson.passage, spans[kept])
-        tensors = {name: torch.tensor(values) for name, values in inputs.items()}
-        chosen, rough, final = network.linker(
-            states, logits=logits[kept, 0], convention=convention, **tensors
-        )
+        inputs = tensors(search.linker_inputs(lesson.passage, spans[kept]))
+        chosen, rough, final = network.linker(states, logits=logits[kept], convention=convention, **inputs)
         entities = torch.tensor([entity_of.get((start, end), 0) for start, end in spans[kept].tolist()])
         coreferent = (entities[:, None] == entities) & (entities > 0)
         losses["rough"] = ranking_loss(rough, coreferent)
@@ -98,7 +60,71 @@ def _span_losses(
     return losses
 
 
-def _binary_loss(logits: Tensor, truth: Array) -> Tensor:
+def tensors(arrays: Mapping[str, Array]) -> dict[str, Tensor]:
+    return {name: torch.tensor(values) for name, values in arrays.items()}
+
+
+def joined_inputs(parts: Sequence[dict[str, Array]], encoded: Tensor | None) -> dict[str, Tensor]:
+    inputs = tensors({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+    inputs["ids"] *= torch.rand(inputs["ids"].shape) > _HIDDEN_SHARE
+    inputs["words"] *= torch.rand(*inputs["words"].shape[:2], 1) > _HIDDEN_SHARE
+    if encoded is not None:
+        inputs["encoded"] = encoded
+    return {name: _rounded_up(values) for name, values in inputs.items()}
+
+
+def _rounded_up(rows: Tensor, filler: tuple[int, int] | int = 0) -> Tensor:
+    padding = rows.new_zeros(-len(rows) % _ROUND_TO, *rows.shape[1:])
+    return torch.cat([rows, padding + rows.new_tensor(filler)])
+
+
+def tagging_loss(
+    tagger: Tagger, shape: Shape, lessons: Sequence[WordLesson], lengths: list[int], states: Tensor
+) -> Tensor:
+    offsets = accumulate(lengths, initial=0)
+    words = np.concatenate([lesson.spans + offset for lesson, offset in zip(lessons, offsets, strict=False)])
+    labels = _rounded_up(torch.tensor(np.concatenate([lesson.labels for lesson in lessons])), IGNORED)
+    logits = tagger(states, _rounded_up(torch.tensor(words), _ANY_SPAN)).float()
+    by_task = logits.split([len(names) for names in shape.labels.values()], dim=1)
+    losses = [
+        functional.cross_entropy(part, labels[:, task], reduction="sum") for task, part in enumerate(by_task)
+    ]
+    return torch.stack(losses).sum()
+
+
+def span_losses(
+    finder: Finder,
+    passage: Characters,
+    words: WordLesson,
+    mentions: Array,
+    wanted: Array,
+    states: Tensor,
+    edges: Tensor,
+    repeats: Array,
+    convention: Tensor,
+) -> tuple[dict[str, Tensor], Array, Tensor]:
+    """Also the spans that were tried, and their logits. The edges learn to let the `wanted` spans be tried."""
+    true_edges = np.zeros((len(passage), 3), dtype=bool)
+    true_edges[words.spans[:, 1] - 1, 0] = true_edges[wanted[:, 0], 1] = True
+    true_edges[wanted[:, 1] - 1, 2] = True
+    losses = {"edges": binary_loss(edges, true_edges)}
+
+    extra = (edges.detach().cpu().numpy() > search.EDGE_LOGIT) & ~true_edges
+    extra &= np.random.random(extra.shape) * extra.mean(0) < _MOST_EXTRA_EDGES
+    spans = search.spans_between(passage, *(true_edges | extra).T[1:])
+    if not len(spans):
+        return losses, spans, torch.zeros(0)
+    logits = finder(states, torch.tensor(repeats), _rounded_up(torch.tensor(spans), _ANY_SPAN), convention)
+    logits = logits[: len(spans)].float()
+    numbering = np.array([len(passage) + 1, 1])
+    is_mention = np.isin(spans @ numbering, mentions @ numbering)
+    losses["mentions"] = binary_loss(logits[:, 0], is_mention)
+    is_phrase = is_mention | np.isin(spans @ numbering, words.phrases @ numbering)
+    losses["phrases"] = binary_loss(logits[:, 1], is_phrase)
+    return losses, spans, logits[:, 0]
+
+
+def binary_loss(logits: Tensor, truth: Array) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, torch.tensor(truth).float(), reduction="sum")
 
 

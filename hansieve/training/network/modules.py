@@ -10,11 +10,10 @@ from torch.nn import functional
 from hansieve.models.search import LONGEST_SPAN
 from hansieve.models.vocabulary import LONGEST_NGRAM, Vocabulary
 
-ANTECEDENTS = 24
 IMPOSSIBLE = -1e4
 _BYTE_UNIT = 32
 _KEYS = 7
-_DISTANCES = 16
+DISTANCES = 16
 
 
 @dataclass(frozen=True)
@@ -86,13 +85,18 @@ class Reader(nn.Module):
         sentence_edges: Tensor,
         encoded: Tensor | None = None,
     ) -> tuple[Tensor, Tensor]:
+        states = self.blocks(self._entered(ids, words, repeats, sentence_edges, encoded))
+        return states, self.edges(states)
+
+    def _entered(
+        self, ids: Tensor, words: Tensor, repeats: Tensor, sentence_edges: Tensor, encoded: Tensor | None
+    ) -> Tensor:
         vectors = self.dropout(torch.cat([self.chars(ids), words.flatten(1).float() / _BYTE_UNIT], dim=1))
-        states = self.entry(torch.cat([vectors, repeats.flatten(1), 4 * sentence_edges], dim=1))
+        states: Tensor = self.entry(torch.cat([vectors, repeats.flatten(1), 4 * sentence_edges], dim=1))
         if encoded is not None:
             mixed = (encoded * self.mix.to(encoded.dtype)).sum(1)
             states = states + self.encoder_entry(self.dropout(mixed))
-        states = self.blocks(states)
-        return states, self.edges(states)
+        return states
 
 
 class Tagger(nn.Module):
@@ -116,8 +120,8 @@ class Finder(nn.Module):
         super().__init__()
         self.first, self.last = nn.Linear(shape.width, width), nn.Linear(shape.width, width)
         self.inside = nn.Linear(shape.width, width, bias=False)
-        self.lengths = _embedding(4 * LONGEST_SPAN, width)
-        self.conventions = _embedding(len(shape.conventions), width)
+        self.lengths = embedding(4 * LONGEST_SPAN, width)
+        self.conventions = embedding(len(shape.conventions), width)
         self.layers = nn.Sequential(nn.ReLU(), nn.Linear(width, 64), nn.ReLU(), nn.Linear(64, 2))
 
     def forward(self, states: Tensor, repeats: Tensor, spans: Tensor, convention: Tensor) -> Tensor:
@@ -129,7 +133,7 @@ class Finder(nn.Module):
         totals = functional.pad(self.inside(states).float().cumsum(0), (0, 0, 1, 0)) / 8
         first = self.first(states) + self.conventions(convention) - totals[:-1]
         last = self.last(states) + totals[1:]
-        hidden = _rows(first, starts) + _rows(last, ends - 1) + self.lengths(4 * lengths + recurs)
+        hidden = rows_of(first, starts) + rows_of(last, ends - 1) + self.lengths(4 * lengths + recurs)
         logits: Tensor = self.layers(hidden)
         return logits
 
@@ -137,17 +141,20 @@ class Finder(nn.Module):
 class Linker(nn.Module):
     """Mentions to their likeliest antecedents, with a rough and a final logit; "no antecedent" is 0."""
 
+    antecedents = 24  # that are scored for each mention
+    nearest = 0  # of which this many are simply the mentions just before it
+
     def __init__(self, shape: Shape, width: int = 256, pair_width: int = 128) -> None:
         super().__init__()
         self.attention = nn.Linear(shape.width, 1)
-        self.lengths = _embedding(LONGEST_SPAN, width)
-        self.conventions = _embedding(len(shape.conventions), width)
+        self.lengths = embedding(LONGEST_SPAN, width)
+        self.conventions = embedding(len(shape.conventions), width)
         self.entry = nn.Linear(3 * shape.width, width)
         self.dropout = SharedDropout(1.5 * shape.dropout)
         self.mention = nn.Sequential(nn.ReLU(), self.dropout, nn.Linear(width, 6 * pair_width))
         self.gates = nn.Linear(width, 5)
-        self.distances, self.sentence_gaps = (_embedding(_DISTANCES, pair_width) for _ in range(2))
-        self.speakers = _embedding(3, pair_width)
+        self.distances, self.sentence_gaps = (embedding(DISTANCES, pair_width) for _ in range(2))
+        self.speakers = embedding(3, pair_width)
         self.pair = nn.Linear(pair_width + _KEYS + 6, pair_width)
         self.layers = nn.Sequential(
             nn.ReLU(), nn.Linear(pair_width, pair_width), nn.ReLU(), nn.Linear(pair_width, 1)
@@ -165,6 +172,20 @@ class Linker(nn.Module):
         convention: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
         hidden = self._describe(states, spans) + self.conventions(convention)
+        chosen, rough, best, pair = self._pairs(hidden, spans, logits, keys, bags, sentences, speakers)
+        return chosen, rough, best + self.layers(pair)[:, :, 0].float()
+
+    def _pairs(
+        self,
+        hidden: Tensor,
+        spans: Tensor,
+        logits: Tensor,
+        keys: Tensor,
+        bags: Tensor,
+        sentences: Tensor,
+        speakers: Tensor,
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """Each mention's shortlist, the rough logits of all pairs and of those, and a vector for each."""
         query, key, left, right, as_anaphor, as_antecedent = self.mention(hidden).chunk(6, dim=1)
         prior = functional.logsigmoid(logits.float())
         index = torch.arange(spans.shape[0])
@@ -179,10 +200,13 @@ class Linker(nn.Module):
         rough = rough + (gates[:, 1:2] - 0.5) * log_distance + (gates[:, 2:3] + 2) * covered
         rough = rough + (gates[:, 3:4] + 2) * covers + (gates[:, 4:] + 1) * (keys[:, :1] == keys[:, 0])
         rough = rough.masked_fill(distance <= 0, IMPOSSIBLE)
-        best, chosen = functional.pad(rough, (0, ANTECEDENTS), value=IMPOSSIBLE).topk(ANTECEDENTS, dim=1)
+        favoured = rough.detach() + 100 * (distance <= self.nearest) if self.nearest else rough.detach()
+        room = (0, self.antecedents)
+        chosen = functional.pad(favoured, room, value=IMPOSSIBLE).topk(self.antecedents, dim=1).indices
+        best = functional.pad(rough, room, value=IMPOSSIBLE).gather(1, chosen)
         chosen = chosen.clamp(max=index[-1])
 
-        same_keys = keys[:, None] == _rows(keys, chosen)
+        same_keys = keys[:, None] == rows_of(keys, chosen)
         # How many likely mentions of the antecedent's string lie in between tells the nearest from the rest.
         rivals = ((keys[:, :1] == keys[:, 0]) * prior.exp().detach()[:, None]).cumsum(0)
         between = rivals.gather(1, chosen) - (rivals * (distance == 0)).sum(0)[chosen]
@@ -194,22 +218,22 @@ class Linker(nn.Module):
             prior[chosen] / 2,
             prior[:, None].expand_as(best) / 2,
         ]
-        product = left[:, None] * _rows(right, chosen)
+        product = left[:, None] * rows_of(right, chosen)
         facts = 2 * torch.cat([same_keys.float(), torch.stack(clues, dim=2)], dim=2)
         known = (speakers[:, None] > 0) & (speakers[chosen] > 0)
         pair = self.pair(torch.cat([product, facts.to(product.dtype)], dim=2))
-        pair = pair + as_anaphor[:, None] + _rows(as_antecedent, chosen)
-        pair = pair + self.distances(_bucket(index[:, None] - chosen))
-        pair = pair + self.sentence_gaps(_bucket(sentences[:, None] - sentences[chosen]))
+        pair = pair + as_anaphor[:, None] + rows_of(as_antecedent, chosen)
+        pair = pair + self.distances(bucket(index[:, None] - chosen))
+        pair = pair + self.sentence_gaps(bucket(sentences[:, None] - sentences[chosen]))
         pair = pair + self.speakers(known.long() * (1 + (speakers[:, None] == speakers[chosen]).long()))
-        return chosen, rough, best + self.layers(pair)[:, :, 0].float()
+        return chosen, rough, best, pair
 
     def _describe(self, states: Tensor, spans: Tensor) -> Tensor:
         """Both ends of each span, and a weighted mean of it that can find the head."""
         starts, ends = spans[:, 0], spans[:, 1]
         weights = self.attention(states).float().sigmoid() + 0.01
         totals = functional.pad(torch.cat([weights, weights * states], dim=1).cumsum(0), (0, 0, 1, 0))
-        inside = _rows(totals, ends) - _rows(totals, starts)
+        inside = rows_of(totals, ends) - rows_of(totals, starts)
         whole = torch.cat([_ends(states, spans), inside[:, 1:] / inside[:, :1]], dim=1)
         lengths = self.lengths((ends - starts - 1).clamp(max=LONGEST_SPAN - 1))
         described: Tensor = self.entry(self.dropout(whole)) + lengths
@@ -226,19 +250,19 @@ class Network(nn.Module):
         self.linker = Linker(shape)
 
 
-def _embedding(count: int, width: int) -> nn.Embedding:
+def embedding(count: int, width: int) -> nn.Embedding:
     return nn.Embedding(count, width, _weight=0.1 * torch.randn(count, width))
 
 
-def _rows(table: Tensor, indices: Tensor) -> Tensor:
+def rows_of(table: Tensor, indices: Tensor) -> Tensor:
     """`table[indices]`, with a much faster gradient."""
     return functional.embedding(indices, table)
 
 
 def _ends(states: Tensor, spans: Tensor) -> Tensor:
-    return torch.cat([_rows(states, spans[:, 0]), _rows(states, spans[:, 1] - 1)], dim=1)
+    return torch.cat([rows_of(states, spans[:, 0]), rows_of(states, spans[:, 1] - 1)], dim=1)
 
 
-def _bucket(distances: Tensor) -> Tensor:
+def bucket(distances: Tensor) -> Tensor:
     """Exact when small, then logarithmic."""
-    return (2.9 * (distances.clamp(min=0) + 1).float().log()).long().clamp(max=_DISTANCES - 1)
+    return (2.9 * (distances.clamp(min=0) + 1).float().log()).long().clamp(max=DISTANCES - 1)

@@ -1,0 +1,72 @@
+"""A text's structure, found once and before any model reads it. Every span counts code points."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+
+from hansieve.document import Document, Span
+from hansieve.layout.lines import paragraphs_of, sentences_in, turn_label
+from hansieve.layout.markup import Markup, strip_markup
+from hansieve.layout.quotations import Quotation, quotations_of, with_curly_quotes
+from hansieve.lexicon import Lexicon
+from hansieve.lexicon.folding import fold, fold_prose, with_full_stops
+
+
+@dataclass(frozen=True)
+class Layout:
+    prose: str  # the text, with white space in place of markup
+    folded: str  # the same in one spelling
+    quotations: list[Quotation]
+    paragraphs: list[Span] = field(default_factory=list)
+    sentences: list[Span] = field(default_factory=list)
+    speakers: list[str] = field(default_factory=list)  # for each sentence, its turn's label or ""
+    labels: list[Span] = field(default_factory=list)  # of turns
+    headings: list[Span] = field(default_factory=list)
+    rows: list[Span] = field(default_factory=list)  # of tables
+
+
+def corpus_layout(document: Document, lexicon: Lexicon) -> Layout:
+    """A corpus is all prose, and may bring its own sentences."""
+    folded = fold_prose(document.text)
+    if document.sentences is not None and not (document.plain and document.speakers is None):
+        return Layout(document.text, folded, quotations_of(folded))
+    paragraphs = list(paragraphs_of(folded, lexicon))
+    labels = [turn_label(folded, paragraph, lexicon) for paragraph in paragraphs]
+    return _with_sentences(Markup(document.text), folded, paragraphs, labels, lexicon)
+
+
+def text_layout(text: str, lexicon: Lexicon) -> Layout:
+    """Text as people type it: perhaps with markup, straight quotes, and labels that are no speakers."""
+    markup = strip_markup(text, lexicon)
+    folded = with_full_stops(fold(markup.prose))
+    paragraphs = list(paragraphs_of(folded, lexicon))
+    folded, is_field = with_curly_quotes(folded, paragraphs), lexicon.pattern("field_label").fullmatch
+    labels = [turn_label(folded, paragraph, lexicon) for paragraph in paragraphs]
+    labels = [label if label and not is_field(folded, *label) else None for label in labels]
+    return _with_sentences(markup, folded, paragraphs, labels, lexicon)
+
+
+def _with_sentences(
+    markup: Markup, folded: str, paragraphs: list[Span], labels: list[Span | None], lexicon: Lexicon
+) -> Layout:
+    sentences: list[Span] = []
+    speakers: list[str] = []
+    for paragraph, label in zip(paragraphs, labels, strict=True):
+        sentences += sentences_in(folded, paragraph, lexicon)
+        speakers += [folded[slice(*label)] if label else ""] * (len(sentences) - len(speakers))
+    return Layout(
+        markup.prose,
+        folded,
+        quotations_of(folded),
+        paragraphs,
+        sentences,
+        speakers,
+        [label for label in labels if label],
+        markup.headings,
+        markup.rows,
+    )
+
+
+def span_around(spans: list[Span], position: int) -> int | None:
+    """The index of the span that holds this position, among spans in order that do not overlap."""
+    index = bisect_right(spans, (position, float("inf"))) - 1
+    return index if index >= 0 and position < spans[index][1] else None

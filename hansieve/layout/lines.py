@@ -1,0 +1,76 @@
+"""Folded text to paragraphs, turns and sentences, from its punctuation and the shape of its lines."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from hansieve.document import Span
+from hansieve.layout.markup import BREAK
+from hansieve.lexicon import Lexicon
+
+LONGEST_SENTENCE = 300
+_SPACE, _ENDS = rf"[^\S\r\n{BREAK}]*", rf"\r\n{BREAK}"
+_LINE = re.compile(rf"{_SPACE}(\S(?:[^{_ENDS}]*\S)?)?{_SPACE}(\r\n|[{_ENDS}]|\Z)")
+
+
+def sentences_in(folded: str, paragraph: Span, lexicon: Lexicon) -> Iterator[Span]:
+    for sentence in lexicon.pattern("sentence").finditer(folded, *paragraph):
+        parts = [sentence]
+        if sentence.end() - sentence.start() > LONGEST_SENTENCE:
+            parts = list(lexicon.pattern("sentence_piece").finditer(folded, *sentence.span()))
+        for part in parts:
+            yield part.start(), part.start() + len(part[0].rstrip())
+
+
+def turn_label(folded: str, paragraph: Span, lexicon: Lexicon) -> Span | None:
+    """The speaker's name, where a paragraph opens with one and a colon."""
+    match = lexicon.pattern("turn_label").match(folded, *paragraph)
+    if match is None or lexicon.pattern("no_speaker").fullmatch(match[1]):
+        return None
+    return match.start(1), match.start(1) + len(match[1].rstrip())
+
+
+def paragraphs_of(folded: str, lexicon: Lexicon) -> Iterator[Span]:
+    """Lines, joined again where they were hard-wrapped."""
+    lines = list(_LINE.finditer(folded))
+    widths = [_width(line[0].rstrip()) for line in lines]
+    margin = _wrapping_margin(lines, widths, lexicon)
+    start = None
+    for number, line in enumerate(lines):
+        if line[1] is None:
+            continue
+        start = line.start(1) if start is None else start
+        if not _runs_on(folded, line, lines[number + 1], widths[number] >= margin, lexicon):
+            yield start, line.end(1)
+            start = None
+
+
+def _width(line: str) -> int:
+    """In columns: a Chinese character takes two."""
+    return 2 * len(line) - len(line.encode("ascii", "ignore"))
+
+
+def _wrapping_margin(lines: list[re.Match[str]], widths: list[int], lexicon: Lexicon) -> float:
+    """The width from which a line counts as full. Text is wrapped only if most open lines are full."""
+    closed = lexicon.pattern("closed_line")
+    broken = Counter(
+        width
+        for line, following, width in zip(lines, lines[1:], widths, strict=False)
+        if line[1] and following[1] and not closed.search(line[1][-6:])
+    )
+    margin = max(0.85 * max(widths) - 2, 16)
+    full = sum(count for width, count in broken.items() if width >= margin)
+    return margin if 2 * full >= broken.total() else float("inf")
+
+
+def _runs_on(
+    folded: str, line: re.Match[str], following: re.Match[str], is_full: bool, lexicon: Lexicon
+) -> bool:
+    if following[1] is None or line[2] == BREAK or turn_label(folded, following.span(1), lexicon):
+        return False
+    if lexicon.pattern("continuing_line").match(following[1]):
+        return True
+    if lexicon.pattern("unfinished_line").search(line[1][-40:]):
+        return True
+    indented = following.start(1) - following.start() > line.start(1) - line.start()
+    return is_full and not indented and not lexicon.pattern("list_item").match(following[1])

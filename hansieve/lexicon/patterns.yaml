@@ -1,0 +1,24 @@
+# The regular expressions that the code reads. They match folded text: simplified script, lower case, and full-width
+# punctuation. A config replaces one under `patterns`.
+
+# Lines and sentences
+sentence: '\S[^。！？]*(?:[。！？][。！？…”’）》】"'']*)?'
+sentence_piece: '(?s)\S.{0,298}(?:\Z|[，；、\s])|\S.{0,299}'  # a sentence of over 300 characters is cut into these
+closed_line: '[。！？…：；][”’）》】"'']*$'
+unfinished_line: '[、“‘（《【]$|(?:[，。].*|.{8})[在和与把被从向于及或将很这该]$'
+continuing_line: '[，。！？；：、”’）》】]|的(?!确)|了(?!解|不)|们'
+list_item: '[-*#·>]|\d+[.、）]|（?[一二三四五六七八九十]+[、）]'
+clause_break: '[，；：。！？]'
+
+# Turns
+turn_label: '([\w·]{1,8}|[a-z][a-z .]{1,24})\s*：(?!//)'
+no_speaker: '作者|来源|原?标题|时间|地点|日期|摘要|关键词|注意?|备注|提示|编辑|例如|比如|电话|地址|导读|.+[说道称问答示下是出为]|\d.+|(?=..).*[的了].*'
+field_label: '第.{1,5}[章节回条步部卷课天题]|.*(?:[优缺特要重亮]点|价格|步骤|方法|原因|结论|总结|说明|建议|名称|型号|规格|金额|期限|内容|目的|结果|邮箱|姓名|性别|编号|版本|功能)'
+
+# Quotations
+speech_mark: '[，。！？…]'
+title: '《[^《》]{0,200}》'
+
+# What is no prose, in text as it was typed: addresses, footnote marks, and marks that Markdown leaves unpaired
+address: '(?i)(?:https?://|ftp://|www\.)[^\s<>"“”「」（）《》，。；！？、)\]]+|(?<![a-z0-9._+-])[a-z0-9._+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)+'
+stray_markup: '\[(?:\^?\d{1,3}|注\s?\d{0,2})\]|\*\*|(?<!_)__(?!_)|~~|(?<![A-Za-z0-9])#(?![A-Za-z0-9])|(?<![A-Za-z0-9])@'

@@ -1,0 +1,70 @@
+"""A document as the everyday network reads it: its characters, and the place of each in the layout."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hansieve.archive import Array
+from hansieve.document import Span
+from hansieve.layout import Layout
+from hansieve.lexicon import Lexicon
+from hansieve.models.characters import Characters
+
+LAYOUT_FEATURES = 9
+
+
+@dataclass(frozen=True)
+class Page(Characters):
+    """Clauses and paragraphs are numbered in order. The other columns are 0 outside such a stretch."""
+
+    clauses: Array
+    paragraphs: Array
+    quotations: Array
+    inner_quotations: Array
+    headings: Array
+    rows: Array
+    labels: Array
+
+    @classmethod
+    def laid_out(cls, characters: Characters, layout: Layout, lexicon: Lexicon) -> "Page":
+        def numbered(spans: Sequence[Span]) -> Array:
+            numbers = np.zeros(len(characters), dtype=np.int32)
+            for number, (start, end) in enumerate(characters.from_text(spans).tolist(), 1):
+                numbers[start:end] = number
+            return numbers
+
+        breaks = [found.end() for found in lexicon.pattern("clause_break").finditer(characters.chars)]
+        starts_clause = np.zeros(len(characters) + 1, dtype=bool)
+        starts_clause[breaks] = starts_clause[characters.sentence_cuts()] = True
+        return cls(
+            **vars(characters),
+            clauses=np.cumsum(starts_clause[:-1], dtype=np.int32),
+            paragraphs=numbered(layout.paragraphs),
+            quotations=numbered([each[:2] for each in layout.quotations if not each.is_inner]),
+            inner_quotations=numbered([each[:2] for each in layout.quotations if each.is_inner]),
+            headings=numbered(layout.headings),
+            rows=numbered(layout.rows),
+            labels=numbered(layout.labels),
+        )
+
+    def layout_features(self) -> Array:
+        opens = changes(self.paragraphs)
+        inside = (self.quotations, self.inner_quotations, self.headings, self.rows, self.labels, self.speakers)
+        spaced = np.diff(self.offsets, prepend=self.offsets[:1]) > 1
+        columns = [opens, np.roll(opens, -1), spaced & ~opens, *(each > 0 for each in inside)]
+        return np.array(columns, dtype=np.float32).T.copy()
+
+
+def changes(numbers: Array) -> Array:
+    """Whether each number differs from the one before it. The first does."""
+    changed = np.ones(len(numbers), dtype=bool)
+    changed[1:] = numbers[1:] != numbers[:-1]
+    return changed
+
+
+def stretches(numbers: Array) -> Array:
+    """The span of each run of one number other than 0."""
+    cuts = np.append(np.flatnonzero(changes(numbers)), len(numbers))
+    spans: Array = np.stack([cuts[:-1], cuts[1:]], axis=1)[numbers[cuts[:-1]] > 0]
+    return spans

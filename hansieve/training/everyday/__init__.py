@@ -1,0 +1,1 @@
+"""Trains the everyday network, from one corpus or several."""

@@ -1,0 +1,124 @@
+"""The losses of one batch of everyday lessons. A layer that a lesson's corpus does not mark costs nothing."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from hansieve.archive import Array
+from hansieve.models.everyday import shortlist
+from hansieve.models.everyday.shortlist import GAP, PHRASE, QUOTATION, Shortlist
+from hansieve.models.vocabulary import Vocabulary
+from hansieve.training.everyday.lessons import LABEL, Lesson
+from hansieve.training.everyday.modules import X, EverydayNetwork
+from hansieve.training.network.lessons import IGNORED
+from hansieve.training.network.losses import (
+    binary_loss,
+    joined_inputs,
+    ranking_loss,
+    span_losses,
+    tagging_loss,
+    tensors,
+)
+
+WEIGHTS = {
+    "words": 0.1,
+    "edges": 0.5,
+    "unwritten": 1.0,
+    "phrases": 0.2,
+    "mentions": 1.0,
+    "rough": 0.3,
+    "links": 0.7,
+    "judged": 0.7,
+    "traits": 0.3,
+    "names": 0.3,
+    "teacher": 0.6,
+}
+_LAYER_OF = {GAP: "dropped", QUOTATION: "quotes"}
+_UNLABELLED = np.array([(0, 0, PHRASE, 0, *[IGNORED] * 4)], dtype=LABEL)
+
+
+def batch_losses(
+    network: EverydayNetwork, vocabulary: Vocabulary, lessons: Sequence[Lesson], encoded: Tensor | None
+) -> tuple[dict[str, Tensor], Tensor]:
+    """Summed losses by task, and the reader's states."""
+    parts = [shortlist.reader_inputs(lesson.page, vocabulary) for lesson in lessons]
+    states, edges = network.reader(**joined_inputs(parts, encoded))
+    lengths = [len(lesson) for lesson in lessons]
+    words = [lesson.words for lesson in lessons]
+    losses = Counter({"words": tagging_loss(network.tagger, network.shape, words, lengths, states)})
+    lengths.append(len(states) - sum(lengths))
+    pieces = zip(lessons, states.split(lengths), edges.float().split(lengths), parts, strict=False)
+    for lesson, its_states, its_edges, part in pieces:
+        losses.update(_lesson_losses(network, lesson, its_states, its_edges, part["repeats"]))
+    return dict(losses), states[: len(states) - lengths[-1]]
+
+
+def _lesson_losses(
+    network: EverydayNetwork, lesson: Lesson, states: Tensor, edges: Tensor, repeats: Array
+) -> dict[str, Tensor]:
+    labels, page = lesson.labels, lesson.page
+    phrases = labels[labels["kind"] == PHRASE]
+    mentions = np.stack([phrases["start"], phrases["end"]], axis=1)
+    convention = torch.tensor([network.shape.conventions.index(lesson.convention)])
+    losses, spans, logits = span_losses(
+        network.finder, page, lesson.words, mentions, mentions, states, edges[:, :3], repeats, convention
+    )
+    seen = edges.detach().cpu().numpy().copy()
+    for kind, column in ((GAP, shortlist.GAP_BEFORE), (QUOTATION, shortlist.SPEECH_START)):
+        if _LAYER_OF[kind] in lesson.layers:
+            truth = np.isin(np.arange(len(page)), labels["start"][labels["kind"] == kind])
+            losses["unwritten"] = binary_loss(edges[:, column], truth) + losses.get("unwritten", 0)
+        else:
+            seen[:, column] = -np.inf
+    found = shortlist.shortlist(page, spans, logits.detach().cpu().numpy(), seen)
+    if len(found.spans) < 2:
+        return losses
+
+    inputs = tensors(shortlist.linker_inputs(page, found))
+    if len(spans):  # the finder also learns from what helps to link
+        inputs["logits"] = torch.where(inputs["kinds"] == PHRASE, logits[found.origins], inputs["logits"])
+    chosen, links, pair, vectors, traits, names, rough = network.linker(states, convention=convention, **inputs)
+    suggested = shortlist.likeliest_entities(chosen.cpu().numpy(), links.detach().cpu().numpy())
+    matched = _labels_of(found, lesson)
+    if "gold" in X and np.random.random() < 0.5:
+        suggested = np.where(matched["entity"] > 0, -matched["entity"], suggested)
+    judged = network.judge(chosen, links, pair, vectors, torch.tensor(suggested))
+    truth_of = tensors({name: matched[name].copy() for name in ("entity", "type", "gender", "first", "last")})
+    coreferent = (truth_of["entity"][:, None] == truth_of["entity"]) & (truth_of["entity"] > 0)
+    losses["rough"] = ranking_loss(rough, coreferent)
+    losses["links"] = ranking_loss(links, coreferent.gather(1, chosen))
+    losses["judged"] = ranking_loss(judged, coreferent.gather(1, chosen))
+
+    is_named, types, genders = traits.float().split([1, len(shortlist.TYPES), len(shortlist.GENDERS)], dim=1)
+    losses["traits"] = _choice_loss(types, truth_of["type"]) + _choice_loss(genders, truth_of["gender"])
+    if "names" in lesson.layers:
+        marked = (matched["entity"] > 0) & (found.kinds == PHRASE)
+        losses["names"] = (
+            binary_loss(is_named[marked, 0], matched["first"][marked] >= 0)
+            + _choice_loss(names[:, :, 0], truth_of["first"])
+            + _choice_loss(names[:, :, 1], truth_of["last"])
+        )
+    return losses
+
+
+def _labels_of(found: Shortlist, lesson: Lesson) -> Array:
+    """The label of each shortlisted item. A gap anywhere in the right clause is the right gap."""
+
+    def key(start: int, end: int, kind: int) -> tuple[int, ...]:
+        return (start, end, kind) if kind == PHRASE else (clauses[start] if kind == GAP else start, kind)
+
+    clauses = lesson.page.clauses.tolist()
+    rows = {key(*label[:3]): row for row, label in enumerate(lesson.labels.tolist())}
+    items = zip(found.spans.tolist(), found.kinds.tolist(), strict=True)
+    matched: Array = np.concatenate([lesson.labels, _UNLABELLED])[
+        [rows.get(key(start, end, kind), -1) for (start, end), kind in items]
+    ]
+    return matched
+
+
+def _choice_loss(logits: Tensor, truth: Tensor) -> Tensor:
+    return functional.cross_entropy(logits, truth, ignore_index=IGNORED, reduction="sum")
