@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hansieve.errors import located
+from hansieve.files import replacing
 
 FORMAT = 1
 Array = NDArray[Any]
@@ -39,10 +40,8 @@ class Archive:
     def save(self, path: Path) -> None:
         header = pack(json.dumps({**self.header, "format": FORMAT}, ensure_ascii=False).encode())
         arrays: dict[str, Any] = {"header": header, **self.arrays}
-        scratch = path.with_suffix(".partial")
-        with scratch.open("wb") as stream:
+        with replacing(path) as scratch, scratch.open("wb") as stream:
             np.savez(stream, **arrays)
-        scratch.replace(path)
 
 
 def pack(data: bytes) -> Array:

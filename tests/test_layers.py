@@ -6,6 +6,7 @@ from conftest import ROOT
 
 LAYERS = [
     {"errors", "document"},
+    {"files"},
     {"archive", "recutting"},
     {"lexicon"},
     {"models"},

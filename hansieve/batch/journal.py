@@ -14,7 +14,8 @@ import msgspec
 
 from hansieve.batch.job import Job, Outcome
 from hansieve.errors import HansieveError, located
-from hansieve.formats.streams import STANDARD_STREAM, put_in_place
+from hansieve.files import put_in_place
+from hansieve.formats.streams import STANDARD_STREAM
 
 _NOTE_SECONDS = 0.25
 

@@ -11,7 +11,7 @@ from hansieve import formats
 from hansieve.document import Chains, longest_only, without_spaces
 from hansieve.errors import HansieveError, located
 from hansieve.evaluation.metrics import Scores
-from hansieve.formats import naming
+from hansieve.formats import identifiers
 from hansieve.formats.conll import ConllRecord
 from hansieve.formats.record import Record
 
@@ -86,7 +86,7 @@ def _by_name(annotations: Iterable[Annotation]) -> dict[tuple[str, int], Annotat
     named = {}
     for annotation in annotations:
         is_conll = not isinstance(annotation.units, str)
-        name = " ".join(annotation.name.split()) if is_conll else naming.identity(annotation.name)
+        name = " ".join(annotation.name.split()) if is_conll else identifiers.identity(annotation.name)
         seen[name] += 1
         named[name, seen[name]] = annotation
     return named

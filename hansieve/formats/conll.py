@@ -10,7 +10,7 @@ from itertools import accumulate, chain, compress, islice, pairwise
 
 from hansieve.document import Chains, Document, Result, distinct, text_spans, word_spans
 from hansieve.errors import located
-from hansieve.formats import brackets, naming
+from hansieve.formats import brackets, identifiers
 from hansieve.formats.record import Record, sentence_words
 
 WORD, TAG, TREE, SPEAKER, NAME = 3, 4, 5, 9, 10
@@ -123,7 +123,7 @@ class ConllRecord(Record):
 
     @property
     def genre(self) -> str:
-        return naming.genre_of(self.name)
+        return identifiers.genre_of(self.name)
 
     @property
     def verbatim(self) -> str:
@@ -217,7 +217,7 @@ def write(record: Record, result: Result) -> str:
         return record.with_chains(result.clusters)
     document = result.document
     words = document.words or []
-    name, part = naming.source_and_part(document.name, record.line)
+    name, part = identifiers.source_and_part(document.name, record.line)
     absent = ["-"] * len(words)
     tags = document.tags or absent
     trees = brackets.write_trees(document.trees, len(words)) if document.trees else absent

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from hansieve.document import Chains, Document, Result, distinct, text_spans, word_spans
 from hansieve.errors import located
-from hansieve.formats import corefud, naming
+from hansieve.formats import corefud, identifiers
 from hansieve.formats.brackets import BracketError
 from hansieve.formats.conll import MAX_LINES
 from hansieve.formats.record import Record, sentence_words
@@ -116,14 +116,14 @@ class ConlluRecord(Record):
     @cached_property
     def tokenised(self) -> Document:
         """With the file's own words, to which its brackets belong."""
-        name = naming.name_of(self._blocks[0].comments.get("newdoc", ""))
+        name = identifiers.name_of(self._blocks[0].comments.get("newdoc", ""))
         speakers = [sentence.comments.get("speaker", "") for sentence in self.sentences]
         forms = [[row.cells[FORM] for row in sentence.words] for sentence in self.sentences]
         lines = [
             each.comments.get("text") or "".join(words)
             for each, words in zip(self.sentences, forms, strict=True)
         ]
-        genre = naming.genre_of(name)
+        genre = identifiers.genre_of(name)
         return Document.from_text_and_words(
             "\n".join(lines),
             forms,
@@ -247,7 +247,7 @@ def _head(words: Sequence[Row]) -> int:
 
 def write(record: Record, result: Result) -> str:
     if not isinstance(record, ConlluRecord):
-        lines = list(_lines(result.document, naming.key_of(result.document.name, record.line)))
+        lines = list(_lines(result.document, identifiers.key_of(result.document.name, record.line)))
         built = ConlluRecord(record.source, record.line, lines, corefud.FIELDS)
         built.tokenised = result.document  # the result's spans are of this text
         return built.with_entities(result)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from hansieve.document import MAX_CHARS, Chains, Document, Result, distinct, text_spans, word_spans
-from hansieve.formats import naming
+from hansieve.formats import identifiers
 from hansieve.formats.jsonl import JsonRecord, line_of
 from hansieve.formats.record import Record, sentence_words
 
@@ -27,11 +27,11 @@ class E2eRecord(JsonRecord):
             if list(map(len, given)) != list(map(len, sentences)):
                 raise self.error('"speakers" must have one name for each word of "sentences"')
             speakers = ["" if names[0] in _NOBODY else str(names[0]) for names in given if names]
-        name = naming.name_of(str(self.content.get("doc_key", "")))
+        name = identifiers.name_of(str(self.content.get("doc_key", "")))
         return Document.from_words(
             list(filter(None, sentences)),
             name=name,
-            genre=naming.genre_of(name),
+            genre=identifiers.genre_of(name),
             speakers=speakers,
             knowledge=self.knowledge,
         )
@@ -73,7 +73,7 @@ def write(record: Record, result: Result) -> str:
         speakers = zip(document.speakers or [""] * len(sentences), sentences, strict=True)
         fields = {
             **{name: value for name, value in record.fields.items() if name not in _OF_THE_TEXT},
-            "doc_key": naming.key_of(document.name, record.line),
+            "doc_key": identifiers.key_of(document.name, record.line),
             "sentences": sentences,
             "speakers": [[speaker or "-"] * len(words) for speaker, words in speakers],
         }

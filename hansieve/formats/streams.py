@@ -3,8 +3,6 @@
 import codecs
 import gzip
 import io
-import os
-import shutil
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
@@ -14,6 +12,7 @@ from pathlib import Path
 from typing import IO, TextIO, cast
 
 from hansieve.errors import HansieveError, located
+from hansieve.files import replacing
 
 STANDARD_STREAM = "-"
 MAX_LINE_CHARS = 50_000_000
@@ -85,30 +84,9 @@ def is_decoded(text: str) -> bool:
     return "\0" not in text
 
 
-def put_in_place(scratch: Path, target: Path) -> None:
-    if target.exists():
-        shutil.copymode(target, scratch)
-    scratch.replace(target)
-
-
 def is_replaceable(path: Path) -> bool:
     """Standard output, devices and pipes can only be written to as they are."""
     return str(path) != STANDARD_STREAM and (path.is_file() or not path.exists())
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path that takes the place of `path` only if the block ends well."""
-    target = path.resolve()
-    scratch = target.with_name(f".{target.name}.{os.getpid()}.partial")
-    try:
-        yield scratch
-        put_in_place(scratch, target)
-    except OSError as error:
-        raise located(path, None, f"cannot write it: {error.strerror}") from error
-    finally:
-        if scratch.exists():
-            scratch.unlink()
 
 
 @contextmanager

@@ -14,7 +14,8 @@ from hansieve.archive import Archive
 from hansieve.config.writing import check_destination, write_config
 from hansieve.document import longest_only
 from hansieve.errors import HansieveError
-from hansieve.formats.streams import Lines, replacing
+from hansieve.files import replacing
+from hansieve.formats.streams import Lines
 from hansieve.mention.extraction import extract
 from hansieve.mention.table import Mentions
 from hansieve.resolver import Resolver

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from hansieve.archive import Array
-from hansieve.formats.streams import replacing
+from hansieve.files import replacing
 from hansieve.models.encoder import Encoder
 from hansieve.training.progress import progress
 

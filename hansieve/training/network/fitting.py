@@ -11,7 +11,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from hansieve.formats.streams import replacing
+from hansieve.files import replacing
 from hansieve.models.encoder import has_bfloat16
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.network.encoded import EncodedTexts
