@@ -24,8 +24,12 @@ class Converter:
     def __call__(self, record: Record, source_format: str) -> str:
         chains = record.chains if record.has_chains else []
         document = record.document  # read even if it is only copied, so that a faulty one is refused
-        if source_format == self.target:
+        # A text that came under another name is copied to the field where every command looks for it.
+        is_renamed = isinstance(record, jsonl.JsonRecord) and record.text_field != jsonl.TEXT_FIELD
+        if source_format == self.target and not is_renamed:
             return record.verbatim
+        if self.target == "jsonl" and is_renamed:
+            return jsonl.line_with(record, {jsonl.TEXT_FIELD: document.text})
         if document.words is None and self.target not in ("jsonl", "text"):
             document = self._segmented(document, chains)
         elif document.words:  # affixes that the reader joined may have a mention's end between them

@@ -1,11 +1,13 @@
 """What is done to each record, in a form that can be sent to another process."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from hansieve import formats, rewriting
+from hansieve.batch.sources import Chunk
 from hansieve.config.loading import LoadedConfig
+from hansieve.document import Result
 from hansieve.errors import RecordError
 from hansieve.formats import jsonl, terminal
 from hansieve.formats.record import Record
@@ -13,23 +15,28 @@ from hansieve.formats.text import TextRecord
 from hansieve.knowledge.facts import KnowledgeError
 from hansieve.resolver import Resolver
 
-REWRITE, TERMINAL = "rewrite", "terminal"  # outputs beside the formats
-_CHUNK_CHARS = 8_000
+# Outputs beside the formats: one rewritten text, several of them, and entities in colour.
+TEXT, TEXTS, TERMINAL = "text", "texts", "terminal"
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a run of consecutive records gave."""
+    """What a chunk gave."""
 
     records: int
     output: bytes
     failures: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    part: int = 0
+
+
+Outcomes = Generator[Outcome, None, None]  # closing it stops the work
 
 
 @dataclass(frozen=True)
 class Job:
     config: LoadedConfig
-    output: str
+    rewrites: bool
     min_confidence: float = 0
     reannotate: bool = False
     encoder: str | None = None
@@ -39,7 +46,7 @@ class Job:
     @cached_property
     def resolver(self) -> Resolver:
         # A rewrite weighs whole paths of links, so it needs them all.
-        cut = 0 if self.output == REWRITE else self.min_confidence
+        cut = 0 if self.rewrites else self.min_confidence
         return self.kind(
             self.config,
             min_confidence=cut,
@@ -48,39 +55,30 @@ class Job:
             device=self.device,
         )
 
-    def __call__(self, records: Sequence[Record]) -> Outcome:
+    def __call__(self, chunk: Chunk) -> Outcome:
         texts, failures = [], []
-        for record in records:
+        for record in chunk.records:
             try:
-                texts.append(self._process(record))
+                texts.append(self._written(record, self._resolved(record), chunk.output))
             except RecordError as error:
                 failures.append(str(error))
         # A lone surrogate can only have come from a JSON escape, and goes out as one again.
-        return Outcome(len(records), "".join(texts).encode(errors="backslashreplace"), failures)
+        output = "".join(texts).encode(errors="backslashreplace")
+        warnings = [warning for record in chunk.records for warning in record.warnings]
+        return Outcome(len(chunk.records), output, failures, warnings, chunk.part)
 
-    def _process(self, record: Record) -> str:
+    def _resolved(self, record: Record) -> Result:
         try:
-            result = self.resolver.resolve(record.document)
+            return self.resolver.resolve(record.document)
         except KnowledgeError as error:
             raise record.error(str(error)) from None
-        if self.output == REWRITE:
-            rewritten = rewriting.rewrite(result, self.min_confidence)
-            if isinstance(record, TextRecord):
-                return rewritten
-            return jsonl.line_of({**record.fields, "rewritten": rewritten})
-        return (terminal.write_coloured if self.output == TERMINAL else formats.WRITERS[self.output])(
-            record, result
-        )
 
-
-def chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
-    """Enough work in each to be worth sending to a worker, and to be worth a checkpoint."""
-    chunk, size = [], 0
-    for record in records:
-        chunk.append(record)
-        size += record.size
-        if size >= _CHUNK_CHARS:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
+    def _written(self, record: Record, result: Result, output: str) -> str:
+        if not self.rewrites:
+            return (terminal.write_coloured if output == TERMINAL else formats.WRITERS[output])(
+                record, result
+            )
+        rewritten = rewriting.rewrite(result, self.min_confidence)
+        if output in (TEXT, TEXTS) and isinstance(record, TextRecord):
+            return rewritten + "\n" * (output == TEXTS and not rewritten.endswith("\n"))
+        return jsonl.line_with(record, {"rewritten": rewritten})

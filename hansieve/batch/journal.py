@@ -5,8 +5,8 @@ import gzip
 import hashlib
 import os
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -14,8 +14,9 @@ import msgspec
 
 from hansieve.batch.job import Job, Outcome
 from hansieve.errors import HansieveError, located
-from hansieve.files import put_in_place
-from hansieve.formats.streams import STANDARD_STREAM
+from hansieve.files import prepare, put_in_place, reserved, scratch_beside
+from hansieve.formats.folders import InputFile
+from hansieve.formats.streams import is_stream
 
 _NOTE_SECONDS = 0.25
 
@@ -27,17 +28,17 @@ class Progress(msgspec.Struct):
     failures: int = 0
 
 
-def fingerprint(job: Job, inputs: Iterable[Path], reading: object) -> str | None:
+def fingerprint(job: Job, files: Sequence[InputFile], settings: object) -> str | None:
     """A digest of all that decides the output; None if an input is a stream, which cannot be read twice."""
-    files = list(inputs)
-    if not all(str(path) != STANDARD_STREAM and path.is_file() for path in files):
+    if any(is_stream(file.path) for file in files):
         return None
     parts = [file.stat() for folder in job.config.model_folders for file in sorted(folder.glob("*.npz"))]
     models = [(part.st_size, part.st_mtime_ns) for part in parts]
-    options = job.output, job.min_confidence, job.reannotate, job.encoder, reading
-    digest = hashlib.sha256(repr((job.config.config, models, options)).encode())
-    for path in files:
-        with path.open("rb") as stream:
+    options = job.rewrites, job.min_confidence, job.reannotate, job.encoder, settings
+    names = [file.name for file in files]  # they become ids
+    digest = hashlib.sha256(repr((job.config.config, models, options, names)).encode())
+    for file in files:
+        with suppress(PermissionError), file.path.open("rb") as stream:  # reading it will report that
             digest.update(hashlib.file_digest(stream, "sha256").digest())
     return digest.hexdigest()
 
@@ -51,6 +52,8 @@ class Journal:
         self.progress = progress
 
     def add(self, outcome: Outcome) -> None:
+        if self.progress.length and not outcome.records:
+            return
         # Gzip members may be concatenated, so each outcome can be one.
         self._stream.write(gzip.compress(outcome.output, 6, mtime=0) if self._compressed else outcome.output)
         self._stream.flush()
@@ -66,14 +69,21 @@ class Journal:
 
 @contextmanager
 def journalled(output: Path, fingerprint: str | None, resume: bool) -> Iterator[Journal]:
+    with reserved(output):
+        yield from _journalled(output, fingerprint, resume)
+
+
+def _journalled(output: Path, fingerprint: str | None, resume: bool) -> Iterator[Journal]:
     target = output.resolve()
-    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    partial, is_resumed = scratch_beside(target), False
     progress = Progress(fingerprint)
     if resume and fingerprint is None:
         raise HansieveError("--resume needs input files; a stream cannot be read again")
+    if resume and (stopped := _stopped_runs(target)):
+        partial, progress = _resumable(stopped, output, fingerprint)
+        is_resumed = True
     try:
-        if resume and (stopped := _stopped_runs(target)):
-            partial, progress = _resumable(stopped, output, fingerprint)
+        prepare(partial, target)
         with partial.open("ab") as stream:
             stream.truncate(progress.length)
             stream.seek(progress.length)
@@ -81,8 +91,9 @@ def journalled(output: Path, fingerprint: str | None, resume: bool) -> Iterator[
             os.fsync(stream.fileno())
         put_in_place(partial, target)
     except BaseException as error:
-        # Bad input would stop a resumed run too, so only other stops leave something to resume.
-        can_resume = fingerprint is not None and progress.records and not isinstance(error, HansieveError)
+        # Bad input would stop a resumed run too, so it leaves nothing; but an earlier run's work stays.
+        is_hopeless = isinstance(error, HansieveError) and not is_resumed
+        can_resume = fingerprint is not None and progress.records and not is_hopeless
         if not can_resume:
             _discard(partial)
         if isinstance(error, OSError):
@@ -115,7 +126,7 @@ def _resumable(stopped: list[Path], output: Path, fingerprint: str | None) -> tu
                 (partial, progress if progress.length <= partial.stat().st_size else Progress(fingerprint))
             )
     if not runs:
-        problem = "the input, config or options changed since the run that stopped"
+        problem = "the input or its names, the config or the options changed since the run that stopped"
         raise HansieveError(f"{output}: {problem}; run without --resume to start again")
     return max(runs, key=lambda run: run[1].records)
 

@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import io
 import os
 import signal
 import sys
@@ -28,6 +29,8 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # output is UTF-8, whatever the locale gives a pipe
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     options = parser().parse_args(arguments)
     # Resolving makes millions of short-lived tuples and few cycles; collecting less often saves a fifth.
     gc.set_threshold(200_000, 10, 10)
@@ -39,6 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the final flush complains
         return 128 + 13
+    except InterruptedError as error:
+        report(f"error: {error.strerror}")
     except OSError as error:
         report(f"error: {error.filename or 'output'}: {error.strerror}")
     except KeyboardInterrupt:

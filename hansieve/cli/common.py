@@ -2,21 +2,26 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from itertools import starmap
 from pathlib import Path
 from typing import TypeAlias, TypeVar, get_args
 from unicodedata import east_asian_width
 
 from hansieve import formats
+from hansieve.cli.printing import several
 from hansieve.config.loading import DEFAULT_PRESET, LoadedConfig, load_config
 from hansieve.config.schema import Annotator
+from hansieve.errors import located
+from hansieve.formats.folders import InputFile, input_files
+from hansieve.formats.streams import STANDARD_STREAM, codec_of
 from hansieve.formats.terminal import harmless
 from hansieve.resolver import Resolver
 
 T = TypeVar("T")
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options = argparse.Namespace
+_MOST_LISTED = 10
 
 
 def command(commands: Commands, run: Callable[[Options], int | None]) -> argparse.ArgumentParser:
@@ -51,6 +56,15 @@ def add_source_format(parser: argparse.ArgumentParser) -> None:
         dest="source_format",
         choices=formats.READERS,
         help="default: told from the name, or the first lines",
+    )
+
+
+def add_text_field(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--text-field",
+        default=formats.Reading.text_field,
+        metavar="NAME",
+        help="the JSON key or CSV column that holds the text (default: %(default)s)",
     )
 
 
@@ -102,6 +116,25 @@ def resolver_of(options: Options, config: LoadedConfig | None = None) -> Resolve
     )
 
 
+def reading_of(options: Options) -> formats.Reading:
+    codec_of(options.encoding)  # an unknown one is the fault of no file
+    return formats.Reading(options.source_format, options.encoding, options.text_field)
+
+
+def files_of(options: Options) -> list[InputFile]:
+    """The files to read, with a warning of those in a folder that are not."""
+    for path in options.inputs:
+        if str(path) != STANDARD_STREAM and not path.exists():
+            raise located(path, None, "cannot read it: No such file or directory")
+    skipped: list[Path] = []
+    try:
+        return input_files(options.inputs, prose=True, on_skip=skipped.append)
+    finally:
+        if skipped:
+            shown = ", ".join([*map(str, skipped[:_MOST_LISTED]), *["…"] * (len(skipped) > _MOST_LISTED)])
+            warn(f"skipped {several(len(skipped), 'file')} of other kinds: {shown}")
+
+
 def probability(text: str) -> float:
     if not 0 <= (value := float(text)) <= 1:
         raise argparse.ArgumentTypeError(f"{text} is not between 0 and 1")
@@ -122,13 +155,19 @@ def warn(message: str) -> None:
     report(f"warning: {message}")
 
 
-def counted(items: Iterable[T]) -> Iterable[T]:
+def counted(items: Iterable[T], documents: Callable[[T], int] = lambda _: 1) -> Iterator[T]:
     """Show progress on a terminal, once a run has lasted long enough to need it."""
     if not sys.stderr.isatty():
-        return items
+        yield from items
+        return
     from tqdm import tqdm
 
-    return tqdm(items, unit=" documents", delay=0.2, leave=False)
+    with tqdm(
+        total=len(items) if isinstance(items, Sized) else None, unit=" documents", delay=0.2, leave=False
+    ) as bar:
+        for item in items:
+            yield item
+            bar.update(documents(item))
 
 
 def table(rows: Sequence[Sequence[object]], left: int = 1) -> str:

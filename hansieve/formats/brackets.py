@@ -105,7 +105,9 @@ def read_chains(cells: Sequence[str]) -> Chains:
         if cell in NO_CHAIN:
             continue
         found = _CHAIN_BRACKET.findall(cell)
-        if _CHAIN_BRACKET.sub("", cell) or not all(left or right for left, _, right in found):
+        # Some tools mark the words inside a mention with its bare number.
+        is_placed = all(left or right or opened[int(digits)] for left, digits, right in found)
+        if _CHAIN_BRACKET.sub("", cell) or not is_placed:
             raise BracketError(word, f"'{cell}' is not a coreference cell, such as -, (3), (3 or 3)|(7")
         for left, digits, right in sorted(found, key=lambda bracket: (not bracket[0], not bracket[2])):
             number = int(digits)

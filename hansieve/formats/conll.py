@@ -15,9 +15,13 @@ from hansieve.formats.record import Record, sentence_words
 
 WORD, TAG, TREE, SPEAKER, NAME = 3, 4, 5, 9, 10
 MAX_LINES = 5_000_000
+MAX_CELLS = 20_000_000
+MAX_COLUMNS = 1_000
 BEGIN = re.compile(r"\s*#\s*begin\s+document\s*(.*?)\s*$", re.IGNORECASE)
 _END = re.compile(r"\s*#\s*end\s+document", re.IGNORECASE)
 _CHAIN_LOOKALIKE = re.compile(r"\(\d|\d\)")
+_ENDS_IN_TAB = re.compile(r"\t(?=\r|\n)")
+_CHAIN_THEN_TAB = re.compile(r"(?:\(\d+|\d\))\t+[\r\n]")
 _ABSENT = frozenset({"-", "_", "*", "na", "NA", ""})
 _NAME_MARKS = frozenset("()*")
 
@@ -84,6 +88,8 @@ class ConllRecord(Record):
     @cached_property
     def _tables(self) -> list[tuple[list[str], int]]:
         """For each sentence, all its cells in one list and their number a row: a column is then a slice."""
+        self._check_size()
+        self._fill_last_column()
         tables = []
         for rows in self._sentence_rows:
             # A mark between the rows shows whether they are all of one width.
@@ -98,6 +104,31 @@ class ConllRecord(Record):
                 raise self.error(f"{problem}; write - in an empty column", row + 1)
             tables.append(_with_whole_speaker(cells, width))
         return tables
+
+    def _check_size(self) -> None:
+        """Cells take far more memory than their characters, so they are counted before they are kept."""
+        if len(self.body) * MAX_COLUMNS <= MAX_CELLS and max(map(len, self.body), default=0) <= MAX_COLUMNS:
+            return
+        cells = 0
+        for row in chain.from_iterable(self._sentence_rows):
+            cells += (width := len(self.body[row].split(None, MAX_COLUMNS)))
+            if width > MAX_COLUMNS or cells > MAX_CELLS:
+                problem = f"a document may have at most {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells"
+                raise self.error(f"{problem}; put one word on a line, and split it into parts", row + 1)
+
+    def _fill_last_column(self) -> None:
+        """Put - in a last cell that is empty after its tab, which the reference scorer reads as no chain."""
+        body = self.body
+        if not _ENDS_IN_TAB.search(text := "".join(body)):
+            return
+        has_stray_tabs = bool(_CHAIN_THEN_TAB.search(text))
+        for rows in self._sentence_rows:
+            widths = {row: len(body[row].split()) for row in rows}
+            tabbed = [row for row in rows if _ENDS_IN_TAB.search(body[row])]
+            full = max(widths.values()) + (len(tabbed) == len(rows) and not has_stray_tabs)
+            for row in tabbed:
+                if widths[row] == full - 1:
+                    body[row] = _ENDS_IN_TAB.sub("\t-", body[row])
 
     @cached_property
     def _narrowest(self) -> int:
@@ -218,6 +249,7 @@ def write(record: Record, result: Result) -> str:
     document = result.document
     words = document.words or []
     name, part = identifiers.source_and_part(document.name, record.line)
+    name = identifiers.numbered(name, record.namesakes)
     absent = ["-"] * len(words)
     tags = document.tags or absent
     trees = brackets.write_trees(document.trees, len(words)) if document.trees else absent

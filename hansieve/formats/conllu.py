@@ -223,7 +223,8 @@ class ConlluRecord(Record):
 
     def _brackets(self, result: Result, words: Sequence[Row]) -> dict[int, str]:
         # Ids must differ across a whole file, whose documents are written by workers that never meet.
-        stamp = hashlib.blake2b(f"{self.line}{self.tokenised.text}".encode(errors="replace"), digest_size=5)
+        seed = identifiers.numbered(f"{self.line}{self.tokenised.text}", self.namesakes)
+        stamp = hashlib.blake2b(seed.encode(errors="replace"), digest_size=5)
         firsts = list(accumulate((len(sentence.words) for sentence in self.sentences), initial=0))
         chains = distinct(word_spans(result.clusters, self.tokenised.words or []))
         mentions = []
@@ -247,9 +248,11 @@ def _head(words: Sequence[Row]) -> int:
 
 def write(record: Record, result: Result) -> str:
     if not isinstance(record, ConlluRecord):
-        lines = list(_lines(result.document, identifiers.key_of(result.document.name, record.line)))
+        key = identifiers.numbered(identifiers.key_of(result.document.name, record.line), record.namesakes)
+        lines = list(_lines(result.document, key))
         built = ConlluRecord(record.source, record.line, lines, corefud.FIELDS)
         built.tokenised = result.document  # the result's spans are of this text
+        built.namesakes = record.namesakes
         return built.with_entities(result)
     return record.with_entities(result)
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from hansieve.document import MAX_CHARS, Chains, Document, Result, distinct, text_spans, word_spans
 from hansieve.formats import identifiers
-from hansieve.formats.jsonl import JsonRecord, line_of
+from hansieve.formats.jsonl import JsonRecord, is_result, line_of
 from hansieve.formats.record import Record, sentence_words
 
 _OWN_FIELDS = ("doc_key", "sentences", "speakers", "clusters")
-_OF_THE_TEXT = ("id", "text", "clusters_strings", "entities", "knowledge")  # JSON lines' own fields
+_OF_THE_TEXT = ("id", "text", "knowledge")  # JSON lines' own fields
+_OF_A_RESULT = ("clusters_strings", "entities")  # which new chains would outdate
+_ENCODER_MARKS = frozenset({"[CLS]", "[SEP]", "<s>", "</s>"})
 _PREDICTED = "predicted_clusters"  # where e2e-coref itself writes its answer
 _NOBODY = ("-", "_", "")
 
@@ -21,6 +24,9 @@ class E2eRecord(JsonRecord):
         sentences = self.field("sentences", list[list[str]], "a list of lists of words")
         if sum(len(word) for words in sentences for word in words) > MAX_CHARS:
             raise self.error(f"a document may have at most {MAX_CHARS:,} characters; split it")
+        if marks := _ENCODER_MARKS.intersection(chain.from_iterable(sentences)):
+            problem = f'"sentences" holds {min(marks)}, so its tokens are an encoder\'s word pieces'
+            raise self.error(f"{problem}; give the file that it was made from, with words or characters")
         speakers = None
         if self.content.get("speakers"):
             given = self.field("speakers", list[list[str | int]], "a list of lists, with a speaker a word")
@@ -71,8 +77,9 @@ def write(record: Record, result: Result) -> str:
         document = result.document
         sentences = [[form for _, form in words] for words in sentence_words(document)]
         speakers = zip(document.speakers or [""] * len(sentences), sentences, strict=True)
+        left_out = _OF_THE_TEXT + _OF_A_RESULT * is_result(record.fields)
         fields = {
-            **{name: value for name, value in record.fields.items() if name not in _OF_THE_TEXT},
+            **{name: value for name, value in record.fields.items() if name not in left_out},
             "doc_key": identifiers.key_of(document.name, record.line),
             "sentences": sentences,
             "speakers": [[speaker or "-"] * len(words) for speaker, words in speakers],

@@ -6,6 +6,7 @@ _TITLE = re.compile(r"\((.*)\);\s*part\s+(\d{1,9})")
 _PART_KEY = re.compile(r"([a-z]+/\S+)_(0|[1-9]\d{0,2})")
 _GENRE = re.compile(r"\(?([a-z]+)/", re.IGNORECASE)
 _FILLERS = re.compile(r"^line_\d+(?:_0)*$|(?:_0)+$")
+_NAMESAKE = re.compile(r"~\d+(?=(?:_\d+)*$)")
 
 
 def genre_of(name: str) -> str:
@@ -32,6 +33,11 @@ def source_and_part(name: str, line: int) -> tuple[str, int]:
     return (key_of(match[1], line), int(match[2])) if match else (key_of(name, line), 0)
 
 
+def numbered(key: str, namesakes: int) -> str:
+    """Scorers know a document by its name, so a second `nw` is written `nw~2`."""
+    return f"{key}~{namesakes + 1}" if namesakes else key
+
+
 def identity(name: str) -> str:
     """The same for a document in every format, whatever the writers had to add to its name."""
-    return _FILLERS.sub("", key_of(name, 0))
+    return _FILLERS.sub("", _NAMESAKE.sub("", key_of(name, 0)))

@@ -8,20 +8,21 @@ from typing import Any, TypeVar
 import msgspec
 
 from hansieve.document import MAX_CHARS, Chains, Document, Entity, Mention, Result
-from hansieve.errors import HansieveError, RecordError
 from hansieve.formats.record import Record
 from hansieve.formats.streams import is_decoded
 
 T = TypeVar("T")
+TEXT_FIELD = "text"
+_KEPT_PREFIX = "input_"
 
 
 class JsonRecord(Record):
-    def __init__(self, source: str, line: int, content: str) -> None:
+    is_skippable = True
+
+    def __init__(self, source: str, line: int, content: str, text_field: str = TEXT_FIELD) -> None:
         super().__init__(source, line, len(content))
         self._line = content
-
-    def error(self, problem: str, lines_down: int = 0) -> HansieveError:
-        return RecordError(str(super().error(problem, lines_down)))
+        self.text_field = text_field
 
     @property
     def verbatim(self) -> str:
@@ -40,10 +41,13 @@ class JsonRecord(Record):
         """A field of this name that is no object is the user's own, and only passes through."""
         return found if isinstance(found := self.content.get("knowledge"), dict) else None
 
-    @cached_property
-    def content(self) -> Mapping[str, Any]:
+    def _check_encoding(self) -> None:
         if not is_decoded(self._line):
             raise self.error("this line is not in the file's encoding; mend it, or give the right --encoding")
+
+    @cached_property
+    def content(self) -> Mapping[str, Any]:
+        self._check_encoding()
         try:
             fields = json.loads(self._line)
         except (ValueError, RecursionError) as error:
@@ -56,15 +60,16 @@ class JsonRecord(Record):
                 f'not valid JSON ({cause}); write one object a line, like {{"text": "…"}}'
             ) from None
         if not isinstance(fields, dict):
-            raise self.error('each line must be a JSON object, like {"text": "…"}')
+            raise self.error('each record must be a JSON object, like {"text": "…"}')
         return fields
 
     def field(self, name: str, expected: type[T], description: str) -> T:
         if name not in self.content:
             found = ", ".join(list(self.content)[:10]) or "none"
-            raise self.error(
-                f'the record has no "{name}" field (it has: {found}); add one that is {description}'
-            )
+            advice = f"add one that is {description}"
+            if name == self.text_field:
+                advice = "name the one that holds the text with --text-field"
+            raise self.error(f'the record has no "{name}" field (it has: {found}); {advice}')
         try:
             return msgspec.convert(self.content[name], expected)
         except (msgspec.ValidationError, UnicodeError) as error:
@@ -72,7 +77,7 @@ class JsonRecord(Record):
 
     @cached_property
     def document(self) -> Document:
-        text = self.field("text", str, "a string")
+        text = self.field(self.text_field, str, "a string")
         if len(text) > MAX_CHARS:
             raise self.error(f"a document may have at most {MAX_CHARS:,} characters; split it")
         return Document(text, str(self.content.get("id", "")), knowledge=self.knowledge)
@@ -88,13 +93,39 @@ class JsonRecord(Record):
         return chains
 
 
-def read(lines: Iterable[str], source: str) -> Iterator[JsonRecord]:
-    return (JsonRecord(source, number, line) for number, line in enumerate(lines, 1) if line.strip())
+def read(lines: Iterable[str], source: str, text_field: str = TEXT_FIELD) -> Iterator[JsonRecord]:
+    numbered = enumerate(lines, 1)
+    return (JsonRecord(source, number, line, text_field) for number, line in numbered if line.strip())
 
 
 def write(record: Record, result: Result) -> str:
     added = {"clusters": result.clusters, "clusters_strings": result.clusters_strings}
-    return line_of({**record.fields, **added, "entities": list(map(_entity, result.entities))})
+    return line_with(record, {**added, "entities": list(map(_entity, result.entities))})
+
+
+def line_with(record: Record, added: Mapping[str, Any]) -> str:
+    """The record's fields and ours. One of the user's that is in the way is kept under another name."""
+    fields = dict(record.fields)
+    earlier = {name: fields[name] for name in added if name in fields}
+    is_repeat = len(earlier) == len(added) and (is_result(earlier) or line_of(earlier) == line_of(added))
+    for name in () if is_repeat else earlier:
+        kept = name
+        while kept in fields:
+            kept = _KEPT_PREFIX + kept
+        fields[kept] = fields.pop(name)
+        record.warnings.append(f'the input has its own "{name}" field; the output keeps it as "{kept}"')
+    return line_of({**fields, **added})
+
+
+def is_result(fields: Mapping[str, Any]) -> bool:
+    """Whether `write` made these fields: no other tool's `entities` would spell out its `clusters` so."""
+    try:
+        spans = [
+            [[each["start"], each["end"]] for each in entity["mentions"]] for entity in fields["entities"]
+        ]
+        return "clusters_strings" in fields and bool(spans == fields["clusters"])
+    except (KeyError, TypeError):
+        return False
 
 
 def line_of(fields: Mapping[str, Any]) -> str:

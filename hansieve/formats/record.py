@@ -4,19 +4,26 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from hansieve.document import Chains, Document
-from hansieve.errors import HansieveError, located
+from hansieve.errors import HansieveError, RecordError, located
 
 
 class Record(ABC):
     """One document of a file, unparsed until asked for, so that a bad one costs only itself."""
 
+    is_skippable = False  # whether a batch goes on without it, if it is bad
+
     def __init__(self, source: str, line: int, size: int) -> None:
         self.source = source
         self.line = line
         self.size = size  # roughly, in characters of text
+        self.file_name = Path(source).name  # the id of a document that is a whole file
+        self.is_last_ready = False  # whether the record after it may not have been sent yet
+        self.namesakes = 0  # earlier documents of the output that have its name
+        self.warnings: list[str] = []
 
     @property
     @abstractmethod
@@ -54,7 +61,8 @@ class Record(ABC):
         return {"id": self.document.name, "text": self.document.text}
 
     def error(self, problem: str, lines_down: int = 0) -> HansieveError:
-        return located(self.source, self.line + lines_down, problem)
+        error = located(self.source, self.line + lines_down, problem)
+        return RecordError(str(error)) if self.is_skippable else error
 
 
 def sentence_words(document: Document) -> list[list[tuple[int, str]]]:

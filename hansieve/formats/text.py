@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from pathlib import Path
 
 from hansieve.document import MAX_CHARS, Chains, Document
 from hansieve.errors import located
@@ -16,7 +15,7 @@ class TextRecord(Record):
 
     @property
     def document(self) -> Document:
-        return Document(self._text, Path(self.source).name)
+        return Document(self._text, self.file_name)
 
     @property
     def verbatim(self) -> str:
@@ -34,7 +33,7 @@ class TextRecord(Record):
 class SegmentedRecord(TextRecord):
     @cached_property
     def document(self) -> Document:
-        return Document.from_segmented(self._text, Path(self.source).name)
+        return Document.from_segmented(self._text, self.file_name)
 
 
 def read(lines: Iterable[str], source: str) -> Iterator[TextRecord]:
