@@ -12,7 +12,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from hansieve.formats.streams import replacing
+from hansieve.files import replacing
 from hansieve.models.encoder import has_bfloat16
 from hansieve.training.optimisers import Optimiser
 from hansieve.training.progress import log, progress
