@@ -14,11 +14,13 @@ conditions:
   known_gendered:      {attr: marked_gender}
   known_has_gender:    {attr: known_gender}
   known_has_type:      {attr: known_type}
+  known_has_entry:     {attr: known_entry}
   known_has_rivals:    {attr: known_rivals}
   known_speaks:        {attr: known_speaker}
   known_same_entity:   {same: known_entity}
   known_description:   {relation: describes}
   known_rival:         {shares: known_as, with: known_rivals}
+  known_other_entry:   {differ: known_entry}
   known_other_gender:  {differ: known_gender, with: marked_gender}
   known_other_type:    {differ: known_type}
   known_other_speaker: {differ: known_speaker}
@@ -34,6 +36,10 @@ vetoes:
     anaphor: [known_at_all, known_has_rivals]
     antecedent: [known_at_all, known_has_rivals]
     pair: [known_rival]
+  known_names:
+    anaphor: [known_at_all, known_has_entry]
+    antecedent: [known_at_all, known_has_entry]
+    pair: [known_other_entry]
   known_gender:
     anaphor: [known_at_all, known_has_gender]
     antecedent: [known_gendered]

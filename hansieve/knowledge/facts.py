@@ -14,7 +14,16 @@ Stated = Mapping[str, Any]
 TYPE_SYNONYMS = {"PER": "PERSON", "ORGANIZATION": "ORG", "LOCATION": "LOC"}
 _JIEBA_TYPES = {"nr": "PERSON", "nrt": "PERSON", "nrfg": "PERSON", "ns": "GPE", "nt": "ORG"}
 _JIEBA_ENTRY = re.compile(r"(.+?)(?:\s+(\d+))?(?:\s+([a-z]+|N[RST]))?")
-_STRAY_COLUMN = re.compile(r"[^\x00-\u024f](?:\s|[,，](?:\d+|n[rst])\b)")
+# jieba would take any of these lines for one long word, which no text has.
+_STRAY_COLUMN = re.compile(
+    r"""^["“] | \t
+    | [\s,，;；/|]"? (?:n[rstz]|nrt|nrfg|PER|PERSON|ORG|GPE|LOC) "?(?:$|[\s,，;；/|])  # a name's tag
+    | [^\x00-\u024f] (?: [,，;；/|]\s*(?:\d+|[a-z]{1,2})(?:$|[\s,，;；/|])  # no space before the count or tag
+                     | \s+(?:n|v|vn)$ )  # a tag before the count
+    """,
+    re.VERBOSE,
+)
+_TWO_WORDS = re.compile(r"[^\x00-\u024f]\s(?:\S*\s)?[^\x00-\u024f]+$")  # with neither count nor tag
 _MISPLACED = {
     "dictionaries": "`dictionaries` are read once, so give them to the Resolver or in a config",
     "turns": "`turns` point into one text, so give them with that text",
@@ -102,7 +111,7 @@ def dictionary_entry(line: str, *where: str | int) -> tuple[str, str] | None:
     match = _JIEBA_ENTRY.fullmatch(line.strip())
     if match is None or (match[2] and not int(match[2][:18])):
         return None
-    if _STRAY_COLUMN.search(match[1]):
+    if _STRAY_COLUMN.search(match[1]) or _TWO_WORDS.search(match[0]):
         advice = "write the word, then perhaps a count, then perhaps a tag, with spaces between"
         raise KnowledgeError(f"'{line.strip()}' is not a dictionary entry; {advice}", *where)
     return match[1], _JIEBA_TYPES.get((match[3] or "").lower(), "")

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 from hansieve.document import Document, Span, word_spans
@@ -98,6 +98,7 @@ def _spelt_terms(
     edges = sorted({edge for span in marked for edge in span})
     # A corpus's words are the units of its file, so no term may cut one.
     fixed = None if document.is_plain else {edge for word in document.words or [] for edge in word}
+    with_rivals = cache(knowledge.with_rivals)  # so that the mentions of a name share one term
     reached = 0
     for first, last in sorted(knowledge.occurrences(characters.chars), key=lambda span: (span[0], -span[1])):
         start, end = offsets[first], offsets[last - 1] + 1
@@ -113,4 +114,4 @@ def _spelt_terms(
             and (term := knowledge.term(spelt := characters.chars[first:last]))
         ):
             reached = last
-            yield (start, end), knowledge.with_rivals(term, term.entity or spelt)
+            yield (start, end), with_rivals(term, term.entity or spelt)

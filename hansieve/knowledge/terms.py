@@ -1,5 +1,6 @@
 """The user's knowledge as a lexicon: checked, folded and indexed for finding in a text."""
 
+import re
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from hansieve.knowledge.facts import (
 )
 from hansieve.lexicon.folding import fold_prose
 
+_SEVERAL_ALIASES = re.compile(r"[^\x00-\u024f]\s*[;；/／|｜]\s*[^\x00-\u024f]")
+
 
 class Term(NamedTuple):
     """What is known of a string, or of a span."""
@@ -24,8 +27,26 @@ class Term(NamedTuple):
     gender: str | None = None
     is_mention: bool = True
     is_word: bool = False  # whether it must stay in one piece
-    keys: frozenset[Hashable] = frozenset()  # by which `apart` names it
-    rivals: frozenset[Hashable] = frozenset()  # the keys that it must stay apart from
+    entry: str | None = None  # of `names`; a phrase about the name has it too, but has no `entity`
+    keys: frozenset[Hashable] = frozenset()  # by which `apart` names it, and its sides there
+    rivals: frozenset[Hashable] = frozenset()  # the sides that it must stay apart from
+
+
+class Place(NamedTuple):
+    """A member's place in a group of `apart`."""
+
+    group: str
+    number: int
+    size: int
+
+    def sides(self, *, opposite: bool = False) -> Iterator[str]:
+        """Each binary digit of the members' numbers splits the group into two sides.
+
+        Any two members are on opposite sides of some split. So a member of a group of thousands needs a
+        dozen sides, where a list of its rivals would be as long as the group.
+        """
+        for digit in range((self.size - 1).bit_length()):
+            yield f"{self.group}.{digit}{'ab'[(self.number >> digit & 1) ^ opposite]}"
 
 
 def spelling(written: str, *where: str | int) -> str:
@@ -53,7 +74,7 @@ class Knowledge:
         for mention in [*facts.mentions, *(member for group in facts.apart for member in group)]:
             self._add_mention(mention)
         self._add_names(facts.names)
-        self._groups: dict[Hashable, list[frozenset[Hashable]]] = {}  # those of `apart` that have each key
+        self._places: dict[Hashable, list[Place]] = {}
         # New aliases may change who is who in the base's groups too.
         self._add_groups(self._apart if facts.names else self._apart[: len(facts.apart)])
         self._lengths: dict[str, set[int]] = {}  # of the terms that start with each character
@@ -89,6 +110,11 @@ class Knowledge:
                 found_type or ("PERSON" if profile.gender else ""),
                 profile.gender or earlier.gender,
             )
+            for alias in filter(_SEVERAL_ALIASES.search, profile.aliases):
+                advice = "list each by itself, or make it the entry's name if it is meant as one"
+                raise KnowledgeError(
+                    f"'{alias}' would be read as one alias; {advice}", "names", name, "aliases"
+                )
             for written in (name, *profile.aliases):
                 text = spelling(written, "names", name, "aliases")
                 if owners.setdefault(text, name) != name:
@@ -111,9 +137,9 @@ class Knowledge:
                     problem = f"{members[key]} and {written} are the same, so they cannot stay apart"
                     raise KnowledgeError(problem, "apart", number)
                 members[key] = written
-            keys = frozenset(members)
-            for each in keys:
-                self._groups.setdefault(each, []).append(keys)
+            label = f"apart{len(self._layers)}.{number}"
+            for position, each in enumerate(members):
+                self._places.setdefault(each, []).append(Place(label, position, len(members)))
 
     def term(self, text: str) -> Term | None:
         """What the topmost layer says of a spelling."""
@@ -122,7 +148,9 @@ class Knowledge:
                 if term.entity is None:
                     return term
                 profiles = (each._profiles.get(term.entity) for each in self._layers)
-                return Term(term.entity, *next(filter(None, profiles)), is_word=term.is_word)
+                return Term(
+                    term.entity, *next(filter(None, profiles)), is_word=term.is_word, entry=term.entity
+                )
         return None
 
     def _identity(self, text: str) -> str:
@@ -132,10 +160,13 @@ class Knowledge:
 
     def with_rivals(self, term: Term, key: Hashable) -> Term:
         """The term, as the member of `apart` that this key stands for: its entity, spelling or span."""
-        groups = [group for layer in self._layers for group in layer._groups.get(key, ())]
-        if not groups:
+        places = [place for layer in self._layers for place in layer._places.get(key, ())]
+        if not places:
             return term
-        return term._replace(keys=term.keys | {key}, rivals=term.rivals | frozenset().union(*groups) - {key})
+        return term._replace(
+            keys=term.keys.union([key], *(place.sides() for place in places)),
+            rivals=term.rivals.union(*(place.sides(opposite=True) for place in places)),
+        )
 
     def occurrences(self, chars: str) -> Iterator[Span]:
         """Every place of a folded text that has a term, overlapping or not, in no order."""

@@ -103,8 +103,14 @@ def known_entity(mentions: Mentions) -> Column:
 
 
 @attribute()
+def known_entry(mentions: Mentions) -> Column:
+    """The entry of `names` that the mention is, or is about."""
+    return _column(mentions, "entry")
+
+
+@attribute()
 def known_speaker(mentions: Mentions) -> Column:
-    """The same, if that is one of the given speakers."""
+    """The user's name for it, if that is one of the given speakers."""
     known = mentions.syntax.annotated.known
     speakers = {term.entity for term in known.speakers.values()} if known else set()
     return [entity if entity in speakers else None for entity in mentions["known_entity"]]
@@ -124,11 +130,11 @@ def known_gender(mentions: Mentions) -> Column:
 
 @attribute("set")
 def known_as(mentions: Mentions) -> Column:
-    """The members of `apart` that the mention is."""
+    """The members of `apart` that the mention is, and their sides in its groups."""
     return _column(mentions, "keys", _NOTHING.keys)
 
 
 @attribute("set")
 def known_rivals(mentions: Mentions) -> Column:
-    """The members of `apart` that it must stay apart from."""
+    """The opposite sides: every other member of those groups is on one of them."""
     return _column(mentions, "rivals", _NOTHING.rivals)
