@@ -1,6 +1,5 @@
 """Fits a system's parts, tunes its thresholds and writes its folder. A shared part is fitted once."""
 
-import os
 import time
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
@@ -24,6 +23,7 @@ from hansieve.baselines.parts import Evidence, Lessons
 from hansieve.baselines.resolver import PART
 from hansieve.baselines.schema import System
 from hansieve.baselines.stored import hashed
+from hansieve.config.writing import way_to
 from hansieve.errors import HansieveError
 from hansieve.evaluation.metrics import CONLL_METRICS, Scores
 from hansieve.formats.record import Record
@@ -190,7 +190,7 @@ def write_folder(model: Model, source: SystemFile, folder: Path) -> Path:
     model.save(folder / f"{PART}.npz")
     mentions = source.mentions
     if isinstance(mentions, Path):
-        mentions = os.path.relpath(mentions.resolve(), folder.resolve())
+        mentions = way_to(mentions, folder)
     values = msgspec.to_builtins(msgspec.structs.replace(model.system, mentions=mentions, model="."))
     kept = {key: value for key, value in values.items() if value not in (None, [])}
     body = yaml.safe_dump(kept, allow_unicode=True, sort_keys=False, default_flow_style=None)

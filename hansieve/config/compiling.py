@@ -7,10 +7,11 @@ from hansieve.config import schema
 from hansieve.config.conditions import ConditionCompiler
 from hansieve.config.loading import LoadedConfig
 from hansieve.config.reading import KeyPath
+from hansieve.errors import unknown
+from hansieve.lexicon.lists import word_lists
 from hansieve.mention.extraction import SOURCES
 from hansieve.sieves import rules
 from hansieve.sieves.conditions import MentionCondition, PairCondition
-from hansieve.sieves.custom import CUSTOM_CONDITIONS
 from hansieve.sieves.scores import PAIR_SCORES
 
 
@@ -48,7 +49,7 @@ class _RulebookCompiler:
         self._config, self._origins = loaded.config, loaded.origins
         self._genre, self._switches = genre, settings.switches
         compiler = ConditionCompiler(loaded, settings.thresholds)
-        self._conditions: dict[str, MentionCondition | PairCondition] = CUSTOM_CONDITIONS | {
+        self._conditions: dict[str, MentionCondition | PairCondition] = loaded.python_conditions | {
             name: compiler.compile(name, spec) for name, spec in self._config.conditions.items()
         }
 
@@ -99,6 +100,7 @@ class _RulebookCompiler:
                 raise origins.error(
                     ("prune", name), f"'{name}' would prune everything; list its `mention` conditions"
                 )
+        self._check_lists()
         switches = set(switch_names(config))
         used = {bound for spec in config.conditions.values() for bound in (spec.above, spec.below) if bound}
         scopes: dict[KeyPath, schema.Settings] = {
@@ -111,6 +113,17 @@ class _RulebookCompiler:
                 origins.check_name(
                     (*where, "thresholds", name), "threshold", name, used | origins.inherited("thresholds")
                 )
+
+    def _check_lists(self) -> None:
+        """A list that nothing reads is a misspelt one."""
+        conditions = [
+            spec for _, file in self._origins.files for spec in (file.data.get("conditions") or {}).values()
+        ]
+        read = {*word_lists({}), *(spec["in_list"] for spec in conditions if spec and spec.get("in_list"))}
+        for name in self._config.lists:
+            if name not in read:
+                advice = "If it is a list of your own, name it in a condition's `in_list`"
+                raise self._origins.error(("lists", name), f"{unknown('word list', name, read)} {advice}")
 
     def _is_on(self, switch: str, genres: Sequence[str] | None) -> bool:
         return self._switches.get(switch) != "off" and (

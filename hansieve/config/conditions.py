@@ -1,12 +1,12 @@
 """Compiles the `conditions` of a config."""
 
-import re
 from math import inf, isfinite
 
 import msgspec
 
 from hansieve.config import schema
 from hansieve.config.loading import LoadedConfig
+from hansieve.config.patterns import compile_search
 from hansieve.config.reading import KeyPath
 from hansieve.lexicon.folding import fold
 from hansieve.lexicon.lists import word_lists
@@ -45,7 +45,6 @@ MEANINGS = {
     "within": "They are at most this many sentences apart.",
 }
 MENTION_SCORES = [name for name, each in ATTRIBUTES.items() if each.kind == "number" and each.needs]
-_UNFOLDED = re.compile(r"[^\x00-\x7f]+")
 
 
 class ConditionCompiler:
@@ -100,12 +99,7 @@ class ConditionCompiler:
             advice = {"number": "use `above` or `below`", "flag": "name it alone", "set": "use `in`"}[kind]
             raise self._origins.error(where, f"`{attribute}` is a {kind}; {advice}")
         if spec.matches is not None:
-            try:
-                search = re.compile(
-                    _UNFOLDED.sub(lambda run: re.escape(fold(run[0])), spec.matches), re.I
-                ).search
-            except (re.error, RecursionError, OverflowError) as error:
-                raise self._origins.error((*where, "matches"), f"not a regular expression: {error}") from None
+            search = compile_search(spec.matches, (*where, "matches"), self._origins)
             return MentionCondition(attribute, lambda value: value is not None and search(value))
         values = self._values(attribute, spec, where)
         return MentionCondition(

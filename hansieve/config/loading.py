@@ -1,6 +1,6 @@
 """Finds a config, lays it over those that it extends, and checks it against the schema."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -16,6 +16,7 @@ from hansieve.errors import HansieveError, located, unknown
 from hansieve.knowledge.facts import GeneralFacts, KnowledgeError, Stated, facts_of
 from hansieve.knowledge.terms import Knowledge
 from hansieve.models.store import BUNDLED
+from hansieve.sieves.custom import CUSTOM_CONDITIONS, CustomConditions
 
 DEFAULT_PRESET = "fast"
 PRESETS = {path.stem: path for path in Path(__file__).with_name("presets").glob("*.yaml")}
@@ -26,6 +27,24 @@ class LoadedConfig:
     config: Config
     origins: Origins
     model_folders: list[Path]  # the most specific first
+    sent_conditions: CustomConditions = field(default_factory=dict)  # from the process that loaded it
+
+    @property
+    def python_conditions(self) -> CustomConditions:
+        return CUSTOM_CONDITIONS | self.sent_conditions
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A new process has not run the user's program, so the Python conditions in use go along."""
+        import cloudpickle  # unlike pickle, it can send a function that was defined in a notebook
+
+        known = self.python_conditions
+        used = {name: known[name] for name in self.config.named_conditions() & known.keys()}
+        return vars(self) | {"sent_conditions": cloudpickle.dumps(used)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        import cloudpickle
+
+        vars(self).update(state, sent_conditions=cloudpickle.loads(state["sent_conditions"]))
 
     def amended(self, knowledge: Stated | None = None, annotator: str | None = None) -> "LoadedConfig":
         """The same, with more knowledge or another annotator."""

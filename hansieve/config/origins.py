@@ -14,12 +14,18 @@ class Origins:
 
     files: list[tuple[Path, Parsed]] = field(default_factory=list)
 
-    def error(self, where: KeyPath, problem: str) -> HansieveError:
+    def place(self, where: KeyPath) -> tuple[Path, int]:
         for length in range(len(where), 0, -1):
             for path, parsed in reversed(self.files):
                 if where[:length] in parsed.lines:
-                    return located(path, parsed.lines[where[:length]], problem)
-        return located(self.files[-1][0], 1, problem)
+                    return path, parsed.lines[where[:length]]
+        return self.files[-1][0], 1
+
+    def error(self, where: KeyPath, problem: str) -> HansieveError:
+        return located(*self.place(where), problem)
+
+    def is_bundled(self, where: KeyPath) -> bool:
+        return self.place(where)[0].parent == Path(__file__).with_name("presets")
 
     def inherited(self, section: str) -> set[str]:
         """The names that the extended files define in a section, even if the last file drops them."""

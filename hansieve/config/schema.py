@@ -108,3 +108,13 @@ class Config(Settings):
     pipeline: list[str] = []
     evidence: list[str] = []
     genres: dict[str, Settings] = {}
+
+    def named_conditions(self) -> set[str]:
+        """Those that its filters, vetoes and rules use."""
+        rules = [rule for sieve in self.sieves.values() for rule in sieve.rules.values()]
+        lists = [
+            *(each.mention for each in self.prune.values()),
+            *(sieve.require for sieve in self.sieves.values()),
+            *(each.anaphor + each.antecedent + each.pair for each in (*self.vetoes.values(), *rules)),
+        ]
+        return {term.removeprefix("not ").strip() for terms in lists for term in terms}

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,17 +21,23 @@ def check_destination(path: Path | None, base: LoadedConfig) -> None:
         )
 
 
+def way_to(target: Path, folder: Path | None) -> str:
+    """How a config in this folder names another file: with forward slashes, which every system reads."""
+    target = target.resolve()
+    if folder:
+        with suppress(ValueError):  # on Windows, no relative path leads to another drive
+            target = Path(os.path.relpath(target, folder.resolve()))
+    return target.as_posix()
+
+
 def write_config(
     path: Path | None, base: LoadedConfig, values: Mapping[str, Any], comments: Sequence[str]
 ) -> None:
     check_destination(path, base)
     extended = base.origins.files[-1][0]
-    if extended in PRESETS.values():
-        extends = extended.stem
-    else:
-        extends = (
-            os.path.relpath(extended.resolve(), path.resolve().parent) if path else str(extended.resolve())
-        )
+    extends = (
+        extended.stem if extended in PRESETS.values() else way_to(extended, path and path.resolve().parent)
+    )
     body = yaml.safe_dump(
         {"format": FORMAT, "extends": extends, **values}, allow_unicode=True, sort_keys=False
     )

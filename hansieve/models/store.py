@@ -31,6 +31,10 @@ class Models:
         self.encode: Callable[[str], Array] | None = None
         self._scorers: dict[str, Scorer] = {}
 
+    def __reduce__(self) -> tuple[type["Models"], tuple[Sequence[Path], str, str]]:
+        """Another process loads the parts for itself."""
+        return Models, (self.folders[:-1], self.encoder_source, self.device)
+
     def path(self, part: str) -> Path:
         for folder in self.folders:
             if (path := folder / f"{part}.npz").is_file():

@@ -49,7 +49,8 @@ class CustomPairCondition(PairCondition):
         return lambda anaphor, antecedent: self.holds(rows[anaphor], rows[antecedent])
 
 
-CUSTOM_CONDITIONS: dict[str, CustomMentionCondition | CustomPairCondition] = {}
+CustomConditions = dict[str, CustomMentionCondition | CustomPairCondition]
+CUSTOM_CONDITIONS: CustomConditions = {}
 OnMention = TypeVar("OnMention", bound=Callable[[Candidate], object])
 OnPair = TypeVar("OnPair", bound=Callable[[Candidate, Candidate], object])
 

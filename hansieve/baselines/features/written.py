@@ -9,7 +9,6 @@ from hansieve.config.compiling import settings_for
 from hansieve.config.conditions import ConditionCompiler
 from hansieve.errors import HansieveError
 from hansieve.sieves.conditions import MentionCondition
-from hansieve.sieves.custom import CUSTOM_CONDITIONS
 
 
 def _rules(case: Case) -> dict[str, schema.Rule]:
@@ -39,7 +38,7 @@ def conditions(case: Case) -> Flags:
     }
     for name in sorted({term.removeprefix("not ").strip() for term in terms}):
         spec = config.conditions.get(name)
-        condition = CUSTOM_CONDITIONS[name] if spec is None else compiler.compile(name, spec)
+        condition = case.loaded.python_conditions[name] if spec is None else compiler.compile(name, spec)
         if isinstance(condition, MentionCondition):
             of_mentions[name] = np.zeros(case.size, bool)
             of_mentions[name][condition.filter(case.mentions, range(case.size), False)] = True
