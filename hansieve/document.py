@@ -5,7 +5,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain
+from operator import index
 from typing import Any, NamedTuple
+
+from hansieve.errors import HansieveError
 
 MAX_CHARS = 5_000_000  # in one document
 NAME_TYPES = (
@@ -85,6 +88,13 @@ class Document:
     def is_plain(self) -> bool:
         return self.plain or self.words is None
 
+    def check(self) -> None:
+        """Refuse layers that do not fit the text, or each other. It takes one pass over each."""
+        try:
+            _check_layers(self)
+        except (TypeError, ValueError) as error:
+            raise HansieveError(f"{self.name or 'the document'}: {error}") from None
+
     @classmethod
     def from_segmented(cls, words: str | Iterable[str], name: str = "") -> "Document":
         """Plain text whose words are given: with spaces between them, or one by one as from `jieba.cut`."""
@@ -99,10 +109,14 @@ class Document:
         return cls("".join(parts), name, words=spans, plain=True)
 
     @classmethod
-    def from_turns(cls, turns: Iterable[tuple[str, str]], name: str = "") -> "Document":
-        """A dialogue from pairs of a speaker and what they say, one turn a line."""
+    def from_turns(cls, turns: Iterable[Sequence[str] | Mapping[str, Any]], name: str = "") -> "Document":
+        """A dialogue, one turn a line.
+
+        A turn is a pair of a speaker and what they say, or has the keys `speaker` and `text`, or the keys
+        `role` and `content`.
+        """
         lines, spans, start = [], [], 0
-        for speaker, said in turns:
+        for speaker, said in map(_turn, turns):
             if said.strip():
                 spans.append((start, start + len(said), speaker))
             lines.append(said)
@@ -138,6 +152,89 @@ class Document:
         ]
         words = list(chain.from_iterable(zip(cut, cut[1:], strict=False) for cut in cuts))  # noqa: RUF007
         return cls("\n".join(lines), sentences=spans, words=words, **layers)
+
+
+def _turn(turn: object) -> tuple[str, str]:
+    match turn:
+        case (
+            [str(speaker), str(said)]
+            | {"speaker": str(speaker), "text": str(said)}
+            | {"role": str(speaker), "content": str(said)}
+        ):
+            return speaker, said
+    shapes = '(speaker, text), {"speaker": …, "text": …} or {"role": …, "content": …}'
+    raise HansieveError(f"a turn is two strings, as {shapes}, and not {turn!r:.80}")
+
+
+def _check_layers(document: Document) -> None:
+    text, sentences, words = document.text, document.sentences, document.words
+    if not isinstance(text, str):
+        raise TypeError(f"`text` is a str, not {type(text).__name__}")
+    if sentences is not None:
+        _check_spans("sentences", sentences, text, shortest=0)  # a corpus may have a sentence without words
+    if document.speakers:
+        _check_labels("speakers", document.speakers, "sentences", len(sentences or ()))
+    if words is None:
+        if document.tags is not None or document.trees is not None or document.names:
+            raise ValueError("`tags`, `names` and `trees` count words, so they need `words`")
+        if sentences and text[: sentences[0][0]].strip():
+            raise ValueError("the text before the first of the `sentences` belongs to none")
+        return
+    _check_spans("words", words, text, shortest=1 if document.trees else 0)  # an empty word is only skipped
+    if sentences is not None:
+        _check_nesting(words, sentences)
+    if document.tags is not None:
+        _check_labels("tags", document.tags, "words", len(words))
+    for name in document.names or ():
+        if not (isinstance(name, Name) and 0 <= name.start < name.end <= len(words)):
+            raise ValueError(f"`names` has {name!r}; each is a hansieve.document.Name within the `words`")
+    if document.trees:
+        _check_trees(document.trees, len(words))
+
+
+def _check_trees(trees: Trees, words: int) -> None:
+    starts, ends = [*trees.starts, 0], [*trees.ends, words]  # the parent -1 is the whole document
+    if not len(trees.labels) == len(trees.starts) == len(trees.ends) == len(trees.parents):
+        raise ValueError("the lists of `trees` differ in length; build them with `Trees.add`")
+    for node, parent in enumerate(trees.parents):
+        if not (-1 <= parent < node and starts[parent] <= starts[node] < ends[node] <= ends[parent]):
+            raise ValueError(
+                f"node {node} of `trees` must follow its parent, and lie within it and the `words`"
+            )
+
+
+def _check_spans(layer: str, spans: Sequence[Span], text: str, shortest: int) -> None:
+    if not len(spans) and text.strip():
+        raise ValueError(f"`{layer}` is empty, and the text is not; leave it out to have it found")
+    reached, length = 0, len(text)
+    for span in spans:
+        try:
+            start, end = span
+            fits = reached <= index(start) and start + shortest <= index(end) <= length
+        except (TypeError, ValueError):
+            fits = False
+        if not fits:
+            rule = (
+                f"each is a (start, end) within the text's {length:,} characters, and follows the one before"
+            )
+            raise ValueError(f"`{layer}` has {span!r:.40}; {rule}")
+        reached = end
+
+
+def _check_nesting(words: Sequence[Span], sentences: Sequence[Span]) -> None:
+    remaining, low, high = iter(sentences), 0, -1
+    for start, end in words:
+        while high < end and (sentence := next(remaining, None)):
+            low, high = sentence
+        if start < low or high < end:
+            raise ValueError(f"the word at ({start}, {end}) does not lie within one of the `sentences`")
+
+
+def _check_labels(layer: str, labels: Sequence[str], owners: str, count: int) -> None:
+    if isinstance(labels, str) or not all(isinstance(label, str) for label in set(labels)):
+        raise TypeError(f"`{layer}` is a list of strings")
+    if len(labels) != count:
+        raise ValueError(f"there are {len(labels)} `{layer}` for {count} `{owners}`; give one for each")
 
 
 class Mention(NamedTuple):

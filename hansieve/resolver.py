@@ -1,11 +1,12 @@
 """The whole flow: annotate, find mentions, sieve, finish."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import overload
+from typing import Any, overload
 
 from hansieve.annotate import annotate
 from hansieve.annotate.stanza import with_stanza_layers
@@ -49,6 +50,8 @@ class Resolver:
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise HansieveError(f"the minimum confidence is a probability from 0 to 1, not {min_confidence}")
+        if not re.fullmatch(r"cpu|cuda(:\d+)?", str(device)):
+            raise HansieveError(f"unknown device '{device}'; use 'cpu', or 'cuda' or 'cuda:N' for a GPU")
         loaded = config if isinstance(config, LoadedConfig) else load_config(config)
         self.loaded = loaded.amended(knowledge, annotator)
         self.models = Models(
@@ -60,6 +63,10 @@ class Resolver:
         self._genres = named_genres(self.loaded.config)
         self._knowledge = Knowledge(facts) if (facts := self.loaded.config.knowledge) else None
         self._rulebooks = {("", False): compile_rulebook(self.loaded, "")}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Compiled rules cannot be sent to another process, which compiles its own."""
+        return vars(self) | {"_rulebooks": {}}
 
     def __repr__(self) -> str:
         return f"Resolver({self.loaded.origins.files[-1][0].name.removesuffix('.yaml')!r})"
@@ -80,12 +87,15 @@ class Resolver:
 
     def stream(self, texts: Iterable[str | Document], knowledge: Stated | None = None) -> Iterator[Result]:
         """Resolve texts one at a time, in order, as they are asked for."""
+        if isinstance(texts, Mapping):  # which would give its keys
+            raise TypeError('expected texts, not a mapping; pass the text itself, such as record["text"]')
         return map(partial(self.resolve, knowledge=knowledge), [texts] if isinstance(texts, str) else texts)
 
     def resolve(self, text: str | Document, knowledge: Stated | None = None) -> Result:
         if not isinstance(text, str | Document):
             raise TypeError(f"expected a str or a Document, not {type(text).__name__}")
         document = Document(text) if isinstance(text, str) else text
+        document.check()
         if knowledge:
             document = replace(document, knowledge={**(document.knowledge or {}), **knowledge})
         state = self.link(document)

@@ -5,7 +5,8 @@ import ast
 from conftest import ROOT
 
 LAYERS = [
-    {"errors", "document"},
+    {"errors"},
+    {"document"},
     {"archive", "recutting"},
     {"lexicon"},
     {"models"},
