@@ -6,7 +6,7 @@ from pathlib import Path
 from hansieve.cli import common
 from hansieve.cli.common import Commands, Options, percent
 from hansieve.cli.printing import print_json, print_lines, several, signed
-from hansieve.cli.score import TITLES
+from hansieve.cli.score import TITLES, add_protocol, protocol_of, settings_lines
 from hansieve.evaluation.metrics import CONLL_METRICS
 from hansieve.evaluation.scoring import matched_files
 
@@ -17,6 +17,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("first", type=Path, metavar="A", help="one system's answer")
     parser.add_argument("second", type=Path, metavar="B", help="another's")
     parser.add_argument("--seed", type=int, default=0, help="of the bootstrap")
+    add_protocol(parser)
     common.add_scoring(parser)
 
 
@@ -24,20 +25,19 @@ def compare(options: Options) -> None:
     """Test the difference between two responses, with a bootstrap interval and a paired t-test."""
     from hansieve.evaluation import significance
 
-    first, second = (
-        [
-            pair.scores(options.longest_only)
-            for pair in matched_files(options.key, path, options.encoding, common.warn)
-        ]
+    pairs_a, pairs_b = (
+        matched_files(options.key, path, options.encoding, common.warn)
         for path in (options.first, options.second)
     )
+    protocol = protocol_of(options, pairs_a + pairs_b)
+    first, second = ([pair.scores(protocol) for pair in pairs] for pairs in (pairs_a, pairs_b))
     measures = {name: [name] for name in CONLL_METRICS} | {"conll": list(CONLL_METRICS)}
     found = {
         name: significance.compare(first, second, metrics, seed=abs(options.seed))
         for name, metrics in measures.items()
     }
     if options.json:
-        print_json({name: asdict(each) for name, each in found.items()})
+        print_json({name: asdict(each) for name, each in found.items()} | {"settings": asdict(protocol)})
         return
     rows = [
         [
@@ -55,5 +55,6 @@ def compare(options: Options) -> None:
             common.table([["F1", "A", "B", "B - A", "95% interval", "p"], *rows]),
             "",
             f"Interval: {method}. p: two-sided paired t-test on the documents' scores.",
+            *settings_lines(protocol, pairs_a + pairs_b),
         ]
     )

@@ -1,12 +1,17 @@
 """`score`: a response against a key."""
 
-import json
+import argparse
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
+from typing import get_args
 
 from hansieve.cli import common
 from hansieve.cli.common import Commands, Options, percent
+from hansieve.cli.printing import print_json, print_lines
 from hansieve.evaluation.metrics import CONLL_METRICS, FURTHER, REPORTED, Scores
-from hansieve.evaluation.scoring import matched_files
+from hansieve.evaluation.protocol import Match, Protocol, Singletons
+from hansieve.evaluation.scoring import Matched, matched_files, official_protocol
 
 TITLES = {
     "muc": "MUC",
@@ -29,32 +34,65 @@ def register(commands: Commands) -> None:
         "response", type=Path, metavar="RESPONSE", help="a system's answer for the same documents"
     )
     common.add_source_format(parser)
+    add_protocol(parser)
     common.add_scoring(parser)
 
 
+def add_protocol(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--singletons",
+        choices=get_args(Singletons),
+        help="entities of one mention (default: ignore if the key is CoNLL-U, and otherwise keep)",
+    )
+    parser.add_argument(
+        "--match",
+        choices=get_args(Match),
+        help="what makes two mentions the same (default: head if all files have heads, and otherwise exact)",
+    )
+
+
+def protocol_of(options: Options, pairs: Sequence[Matched]) -> Protocol:
+    official = official_protocol(pairs)
+    return Protocol(
+        options.singletons or official.singletons, options.match or official.match, options.longest_only
+    )
+
+
+def settings_lines(protocol: Protocol, pairs: Sequence[Matched]) -> list[str]:
+    in_key = any(len(spans) == 1 for pair in pairs for spans in protocol.counted(pair.key.chains))
+    in_response = any(len(spans) == 1 for pair in pairs for spans in pair.response.chains)
+    note = "Only the key has singletons, and each counts as a miss; `--singletons ignore` leaves them out."
+    return [f"Settings: {protocol}", *[note] * (in_key and not in_response)]
+
+
 def score(options: Options) -> None:
-    """Score a response against a key, as the CoNLL reference scorer does."""
+    """Score a response against a key, as the official scorer of the key's format does."""
+    pairs = matched_files(options.key, options.response, options.encoding, common.warn, options.source_format)
+    protocol = protocol_of(options, pairs)
     total = Scores()
     genres: dict[str, Scores] = {}
-    for pair in matched_files(
-        options.key, options.response, options.encoding, common.warn, options.source_format
-    ):
-        scores = pair.scores(options.longest_only)
+    for pair in pairs:
+        scores = pair.scores(protocol)
         total += scores
         genres[pair.key.genre] = genres.get(pair.key.genre, Scores()) + scores
     genres = {genre or "other": scores for genre, scores in sorted(genres.items())} if any(genres) else {}
     if options.json:
         by_genre = {"genres": {genre: scores.as_dict() for genre, scores in genres.items()}} if genres else {}
-        print(json.dumps(total.as_dict() | by_genre, indent=2))
-        return
+        print_json(total.as_dict() | by_genre | {"settings": asdict(protocol)})
+    else:
+        by_genre_table = ["", _genre_table(genres)] if genres else []
+        print_lines([_metric_table(total), *by_genre_table, "", *settings_lines(protocol, pairs)])
+
+
+def _metric_table(total: Scores) -> str:
     rows = [[TITLES[name], *map(percent, total.figures(name).values())] for name in (*REPORTED, *FURTHER)]
     rows.append(["ACE-style value", "", "", percent(total.ace_value)])
-    print(common.table([["", "Recall", "Precision", "F1"], *rows, ["CoNLL", "", "", percent(total.conll)]]))
-    if genres:
-        rows = [
-            [genre, *(percent(each[name].f1) for name in CONLL_METRICS), percent(each.conll)]
-            for genre, each in genres.items()
-        ]
-        print(
-            "\n" + common.table([["F1 by genre", *(TITLES[name] for name in CONLL_METRICS), "CoNLL"], *rows])
-        )
+    return common.table([["", "Recall", "Precision", "F1"], *rows, ["CoNLL", "", "", percent(total.conll)]])
+
+
+def _genre_table(genres: dict[str, Scores]) -> str:
+    rows = [
+        [genre, *(percent(each[name].f1) for name in CONLL_METRICS), percent(each.conll)]
+        for genre, each in genres.items()
+    ]
+    return common.table([["F1 by genre", *(TITLES[name] for name in CONLL_METRICS), "CoNLL"], *rows])

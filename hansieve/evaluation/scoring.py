@@ -8,12 +8,16 @@ from itertools import chain, islice
 from pathlib import Path
 
 from hansieve import formats
-from hansieve.document import Chains, longest_only, without_spaces
+from hansieve.document import Chains, without_spaces
 from hansieve.errors import HansieveError, located
 from hansieve.evaluation.metrics import Scores
+from hansieve.evaluation.protocol import Heads, Protocol, aligned_by_head
 from hansieve.formats import naming
 from hansieve.formats.conll import ConllRecord
+from hansieve.formats.conllu import ConlluRecord
 from hansieve.formats.record import Record
+
+_MOST_NAMED = 10  # spans in one warning
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Annotation:
     source: str
     line: int
     record: Record
+    heads: Heads | None = None  # of its mentions, if the file has them
 
 
 @dataclass(frozen=True)
@@ -34,9 +39,26 @@ class Matched:
     key: Annotation
     response: Annotation
 
-    def scores(self, longest: bool = False) -> Scores:
-        key, response = self.key.chains, self.response.chains
-        return Scores.of(longest_only(key), longest_only(response)) if longest else Scores.of(key, response)
+    def scores(self, protocol: Protocol) -> Scores:
+        key, response = protocol.counted(self.key.chains), protocol.counted(self.response.chains)
+        if protocol.match == "head":
+            response = aligned_by_head(key, _heads(self.key), response, _heads(self.response))
+        return Scores.of(key, response)
+
+
+def _heads(annotation: Annotation) -> Heads:
+    if annotation.heads is None:
+        problem = "`--match head` needs CoNLL-U with a `head` field in its entities; use `--match exact`"
+        raise located(annotation.source, annotation.line, problem)
+    return annotation.heads
+
+
+def official_protocol(pairs: Sequence[Matched]) -> Protocol:
+    """CorefUD's for a key in CoNLL-U, as far as the files have heads, and CoNLL-2012's for any other."""
+    if not all(isinstance(pair.key.record, ConlluRecord) for pair in pairs):
+        return Protocol()
+    have_heads = all(each.heads is not None for pair in pairs for each in (pair.key, pair.response))
+    return Protocol("ignore", "head" if have_heads else "exact")
 
 
 def annotation_of(record: Record, by_word: bool, is_response: bool = False) -> Annotation:
@@ -47,8 +69,9 @@ def annotation_of(record: Record, by_word: bool, is_response: bool = False) -> A
             record.name, record.genre, read.words, read.word_chains, record.source, record.line, record
         )
     document, chains = record.document, record.predicted_chains if is_response else record.chains
+    heads = record.heads if isinstance(record, ConlluRecord) else None
     return Annotation(
-        document.name, document.genre, document.text, chains, record.source, record.line, record
+        document.name, document.genre, document.text, chains, record.source, record.line, record, heads
     )
 
 
@@ -61,6 +84,8 @@ def matched(
         found = responses.pop(name, None)
         if found is None:
             raise _missing(expected, "response")
+        for each in (expected, found):
+            _warn_of_repeats(each, warn)
         if isinstance(expected.units, str) and found.units != expected.units:
             expected, found = _unspaced(expected), _unspaced(found)
         unit = "characters" if isinstance(expected.units, str) else "tokens"
@@ -77,8 +102,24 @@ def matched(
 
 def _unspaced(annotation: Annotation) -> Annotation:
     """Formats with words do not keep a text's spaces and line breaks."""
-    units, chains = without_spaces(str(annotation.units), annotation.chains)
-    return replace(annotation, units=units, chains=chains)
+    heads = annotation.heads or {}
+    lists = [list(heads), list(heads.values()), *annotation.chains]
+    units, (mentions, their_heads, *chains) = without_spaces(str(annotation.units), lists)
+    heads = dict(zip(mentions, their_heads, strict=True))
+    return replace(annotation, units=units, chains=chains, heads=annotation.heads and heads)
+
+
+def _warn_of_repeats(annotation: Annotation, warn: Callable[[str], None]) -> None:
+    counts = Counter(chain.from_iterable(annotation.chains))
+    if repeated := sorted(span for span, count in counts.items() if count > 1):
+        unit = "characters" if isinstance(annotation.units, str) else "tokens"
+        named = [
+            f"'{''.join(filter(None, annotation.units[start:end]))[:40]}' at {unit} [{start}, {end})"
+            for start, end in repeated[:_MOST_NAMED]
+        ]
+        more = f" and {len(repeated) - _MOST_NAMED} more" * (len(repeated) > _MOST_NAMED)
+        problem = f"{_called(annotation)} repeats {', '.join(named)}{more}"
+        warn(f"{annotation.source}:{annotation.line}: {problem}; a mention counts once, in its first entity")
 
 
 def _by_name(annotations: Iterable[Annotation]) -> dict[tuple[str, int], Annotation]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from hansieve.document import Chains, Document, Result, distinct, text_spans, word_spans
+from hansieve.document import Chains, Document, Result, Span, distinct, text_spans, word_spans
 from hansieve.errors import located
 from hansieve.formats import corefud, naming
 from hansieve.formats.brackets import BracketError
@@ -147,16 +147,31 @@ class ConlluRecord(Record):
 
     @cached_property
     def chains(self) -> Chains:
+        return text_spans(self._entities.chains, self.tokenised.words or [])
+
+    @property
+    def heads(self) -> dict[Span, Span] | None:
+        """Each mention's head, if the brackets have that field. Both are spans of the text."""
+        if "head" not in self._entity_fields:
+            return None
+        words, heads = self.tokenised.words or [], self._entities.heads
+        ends = [0, *(end for _, end in words)]  # an empty node is the place after the word before it
+        places = [
+            words[start] if start < end else (ends[start], ends[start]) for start, end in heads.values()
+        ]
+        return dict(zip(text_spans([list(heads)], words)[0], places, strict=True))
+
+    @cached_property
+    def _entities(self) -> corefud.Entities:
         cells, lines, words = [], [], 0
         for line, row in (node for sentence in self.sentences for node in sentence.nodes):
-            start, words = words, words + row[ID].isdigit()
-            for item in row[MISC].split("|") if "Entity=" in row[MISC] else ():
-                if item.startswith("Entity="):
-                    cells.append(corefud.Cell(start, words, item.removeprefix("Entity=")))
-                    lines.append(line)
-        id_field = next((n for n, name in enumerate(self._entity_fields) if name in ("eid", "GRP")), 0)
+            if "-" not in row[ID]:  # a token of several words is no node
+                start, words = words, words + row[ID].isdigit()
+                found = [item for item in row[MISC].split("|") if item.startswith("Entity=")]
+                cells.append(corefud.Cell(start, words, "".join(found).replace("Entity=", "")))
+                lines.append(line)
         try:
-            return text_spans(corefud.read_entities(cells, id_field), self.tokenised.words or [])
+            return corefud.read_entities(cells, self._entity_fields)
         except BracketError as error:
             raise self.error(str(error), lines[error.word]) from None
 

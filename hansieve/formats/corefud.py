@@ -38,39 +38,55 @@ class Described(NamedTuple):
     head: int  # a word of the document
 
 
-def read_entities(cells: Sequence[Cell], id_field: int) -> Chains:
-    """A mention in pieces covers its gaps, and one of empty nodes alone is left out.
+class Entities(NamedTuple):
+    chains: Chains
+    heads: dict[Span, Span]  # of each mention; an empty node has no words
 
-    A `BracketError` has the index of the faulty cell.
+
+def read_entities(cells: Sequence[Cell], names: Sequence[str]) -> Entities:
+    """There is a cell for each word and empty node, and `names` are those of a bracket's fields.
+
+    A mention in pieces covers its gaps, and one of empty nodes alone is left out. A `BracketError` has the
+    index of the faulty cell.
     """
+    id_field = next((number for number, name in enumerate(names) if name in ("eid", "GRP")), 0)
     chains: dict[str, list[Span]] = {}
-    opened: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
-    unfinished: defaultdict[str, list[int]] = defaultdict(list)  # the starts of mentions in pieces
-    for number, (first, end, cell) in enumerate(cells):
+    heads: dict[Span, Span] = {}
+    opened: defaultdict[str, list[tuple[int, list[str]]]] = defaultdict(list)
+    unfinished: defaultdict[str, list[list[int]]] = defaultdict(list)  # the cells of mentions in pieces
+    for number, (_, end, cell) in enumerate(cells):
         if _BRACKET.sub("", cell):
             raise BracketError(number, f"'Entity={cell}' is not CorefUD, such as (e1-person-1), (e1 or e1)")
         for opening, closes, closing in _BRACKET.findall(cell):
             fields = (opening or closing).split("-")
             key = fields[id_field] if len(fields) > id_field else fields[0]
             if opening:
-                opened[key].append((first, number))
+                opened[key].append((number, fields))
             if closing or closes:
                 if not opened[key]:
                     raise BracketError(number, f"unbalanced brackets: entity {key} closes but is not open")
-                start = opened[key].pop()[0]
+                first, fields = opened[key].pop()
+                nodes: Sequence[int] = range(first, number + 1)
                 if piece := _PIECE.fullmatch(key):
                     key = piece[1]
-                    if piece[2] == "1":
-                        unfinished[key].append(start)
+                    nodes = [*(unfinished[key].pop() if piece[2] != "1" and unfinished[key] else ()), *nodes]
                     if piece[2] != piece[3]:
+                        unfinished[key].append(nodes)
                         continue
-                    start = unfinished[key].pop() if unfinished[key] else start
-                if start < end:
+                if (start := cells[nodes[0]].start) < end:
                     chains.setdefault(key, []).append((start, end))
+                    head = cells[_head(nodes, dict(zip(names, fields, strict=False)).get("head", ""))]
+                    heads.setdefault((start, end), (head.start, head.end))
     for key, starts in opened.items():
         if starts:
-            raise BracketError(starts[-1][1], f"unbalanced brackets: this mention of {key} never closes")
-    return [sorted(set(spans)) for spans in chains.values()]
+            raise BracketError(starts[-1][0], f"unbalanced brackets: this mention of {key} never closes")
+    return Entities([sorted(set(spans)) for spans in chains.values()], heads)
+
+
+def _head(nodes: Sequence[int], written: str) -> int:
+    """As udapi reads it: the field counts the mention's own nodes from 1, and the first is the default."""
+    position = int(written[:9]) if written.isdecimal() else 1
+    return nodes[min(max(position, 1), len(nodes)) - 1]
 
 
 def write_entities(mentions: Iterable[Described]) -> dict[int, str]:
