@@ -63,7 +63,7 @@ def calls(data: Path) -> tuple[Callable[[], object], dict[str, Callable[[], obje
         "CoNLL-U, read and written": partial(through_format, resolver, "conllu", conllu),
         "e2e, read and written": partial(through_format, resolver, "e2e", e2e),
         "Stanza document": lambda: [add_coref(doc, resolver) for doc in stanza_docs],
-        "spaCy component": lambda: list(component.pipe(spacy_docs)),
+        "spaCy component": lambda: list(map(component, spacy_docs)),
         "jieba user dictionary": lambda: list(with_dictionary(texts)),
         "Segmented text": lambda: list(resolver(map(Document.from_segmented, words))),
         "Names, aliases and pairs apart": lambda: list(with_names(texts)),

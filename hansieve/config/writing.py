@@ -1,17 +1,21 @@
-"""Writes a config that extends another."""
+"""Writes a config that extends another, or a copy of one that can be moved."""
 
 import os
+import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import yaml
 
-from hansieve.config.loading import PRESETS, LoadedConfig
+from hansieve.config.loading import PRESETS, LoadedConfig, load_config
 from hansieve.config.schema import FORMAT
 from hansieve.errors import located
 from hansieve.formats.streams import write_text
+
+_COPY, _KNOWLEDGE = "config.yaml", "knowledge.json"
 
 
 def check_destination(path: Path | None, base: LoadedConfig) -> None:
@@ -42,3 +46,37 @@ def write_config(
         {"format": FORMAT, "extends": extends, **values}, allow_unicode=True, sort_keys=False
     )
     write_text(path, "".join(f"# {comment}\n" for comment in comments) + body)
+
+
+def write_copy(loaded: LoadedConfig, folder: Path) -> None:
+    """The user's own files, models and knowledge. Presets stay names, so the copy follows later releases."""
+    presets = [path.stem for path, _ in loaded.origins.files if path in PRESETS.values()]
+    own = [(path, parsed.data) for path, parsed in loaded.origins.files[len(presets) :]] or [(folder, {})]
+    folder.mkdir(parents=True, exist_ok=True)
+    extends = presets[-1] if presets else None
+    for number, (path, data) in enumerate(own, 1):
+        values = data | {"extends": extends, "knowledge": None}
+        if model := data.get("model"):
+            values["model"] = f"model-{number}"
+            _copy_model(path.parent / model, folder / values["model"])
+        if (encoder := data.get("encoder")) and (path.parent / encoder).is_dir():
+            values["encoder"] = way_to(path.parent / encoder, None)
+        name = _COPY if number == len(own) else f"base-{number}.yaml"
+        # In quotes, no value can be taken for a slip of punctuation.
+        body = yaml.safe_dump(values, allow_unicode=True, sort_keys=False, default_style='"')
+        write_text(folder / name, body)
+        extends = name
+    write_text(folder / _KNOWLEDGE, msgspec.json.encode(loaded.config.knowledge).decode())
+
+
+def _copy_model(source: Path, target: Path) -> None:
+    if source.resolve() != target.resolve():
+        target.mkdir(exist_ok=True)
+        for earlier in target.glob("*.npz"):
+            earlier.unlink()
+        for part in source.glob("*.npz"):
+            shutil.copyfile(part, target / part.name)
+
+
+def read_copy(folder: Path) -> LoadedConfig:
+    return load_config(folder / _COPY).amended(msgspec.json.decode((folder / _KNOWLEDGE).read_bytes()))

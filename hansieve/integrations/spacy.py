@@ -1,21 +1,26 @@
 """The spaCy component: `nlp.add_pipe("hansieve")`. An entry point lets spaCy find it without an import."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
-from hansieve.config.loading import DEFAULT_PRESET, load_config
-from hansieve.document import PROPER_TYPES, Result, distinct, word_spans
-from hansieve.errors import requiring
+from hansieve.config.loading import DEFAULT_PRESET
+from hansieve.config.writing import read_copy, write_copy
+from hansieve.document import PROPER_TYPES, Result, distinct, text_spans, word_spans
+from hansieve.errors import HansieveError, requiring
+from hansieve.formats.streams import write_text
 from hansieve.knowledge.facts import TYPE_SYNONYMS
 from hansieve.resolver import Resolver
 
 with requiring("spacy"):
     from spacy.language import Language
     from spacy.tokens import Doc, Span, SpanGroup
-    from spacy.util import minibatch
 
+UseEnts = bool | Literal["exact"]
+TypedSpan = tuple[int, int, str]
 DEFAULTS: dict[str, Any] = {
     "config": DEFAULT_PRESET,
     "min_confidence": 0.0,
@@ -26,43 +31,73 @@ DEFAULTS: dict[str, Any] = {
 
 
 class Coreference:
-    """Fills `doc.spans["coref_clusters_1"]` and so on, one group an entity."""
+    """Fills `doc.spans["coref_clusters_1"]` and so on, one group an entity.
+
+    It has no `pipe`, so spaCy calls it on each document, under the pipeline's error handler.
+    """
 
     def __init__(
         self,
-        config: str,
+        config: str | None,
         min_confidence: float,
         knowledge: dict[str, Any] | None,
-        use_ents: bool,
+        use_ents: UseEnts,
         prefix: str,
     ) -> None:
-        self._config = load_config(config).amended(knowledge)
         self._min_confidence, self._use_ents, self._prefix = min_confidence, use_ents, prefix
-        self.resolver  # a faulty config is refused when the pipe is added  # noqa: B018
+        if config is not None:  # a saved pipeline has none here, and `from_disk` follows
+            self.resolver = Resolver(config, min_confidence=min_confidence, knowledge=knowledge)
 
     @cached_property
     def resolver(self) -> Resolver:
-        return Resolver(self._config, min_confidence=self._min_confidence)
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Each worker of `nlp.pipe(n_process=…)` loads the models for itself."""
-        return {name: value for name, value in vars(self).items() if name != "resolver"}
+        raise HansieveError("this component has no `config`; name one, or load it with spacy.load")
 
     def __call__(self, doc: Doc) -> Doc:
         # The text is resolved, not the tokens: spaCy's Chinese default makes one of every character.
         tokens = [(token.idx, token.idx + len(token)) for token in doc]
-        names = self._names(doc) if self._use_ents else []
-        self._set_groups(doc, tokens, self.resolver.resolve(doc.text, {"mentions": names} if names else None))
+        self._set_groups(doc, tokens, self._resolve(doc.text, _names(doc) if self._use_ents else []))
         return doc
 
-    def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
-            yield from [self(doc) for doc in batch]
+    def _resolve(self, text: str, names: list[TypedSpan]) -> Result:
+        """A tagger's span is often not the whole mention, so it counts only where the models saw nothing."""
+        if self._use_ents != "exact":
+            result = self.resolver.resolve(text)
+            if not (names := names and _unseen(names, result)):
+                return result
+        return self.resolver.resolve(text, {"mentions": names} if names else None)
 
-    @staticmethod
-    def _names(doc: Doc) -> list[tuple[int, int, str]]:
-        types = [(name, TYPE_SYNONYMS.get(name.label_, name.label_)) for name in doc.ents]
-        return [(name.start_char, name.end_char, kind) for name, kind in types if kind in PROPER_TYPES]
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        folder = Path(path)
+        write_copy(self.resolver.loaded, folder)
+        if (listing := folder.with_name("config.cfg")).is_file():
+            self._rewrite_settings(listing, folder.name)
+
+    def _rewrite_settings(self, listing: Path, name: str) -> None:
+        """Take the config and the knowledge out of the file that spaCy has just written.
+
+        spaCy reads it before `from_disk`, when the files that it names may be gone, and its syntax
+        cannot hold a key such as CS:GO or #MeToo.
+        """
+        settings = {
+            "factory": "hansieve",
+            "config": None,
+            "min_confidence": self._min_confidence,
+            "use_ents": self._use_ents,
+            "prefix": self._prefix,
+        }
+        heading = f"[components.{name}]"
+        own = "\n".join([heading, *(f"{key} = {json.dumps(value)}" for key, value in settings.items())])
+        sections = [
+            own if section.startswith(heading) else section
+            for section in listing.read_text("utf-8").split("\n\n")
+            if not section.startswith(f"[components.{name}.")
+        ]
+        write_text(listing, "\n\n".join(sections))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Coreference":
+        if Path(path).is_dir():  # release 0.1.0 saved no folder
+            self.resolver = Resolver(read_copy(Path(path).resolve()), min_confidence=self._min_confidence)
+        return self
 
     def _set_groups(self, doc: Doc, tokens: list[tuple[int, int]], result: Result) -> None:
         for key in [key for key in doc.spans if re.fullmatch(rf"{re.escape(self._prefix)}_\d+", key)]:
@@ -75,14 +110,27 @@ class Coreference:
             doc.spans[key] = SpanGroup(doc, name=key, attrs=facts, spans=mentions)
 
 
+def _names(doc: Doc) -> list[TypedSpan]:
+    types = [(name, TYPE_SYNONYMS.get(name.label_, name.label_)) for name in doc.ents]
+    return [(name.start_char, name.end_char, kind) for name, kind in types if kind in PROPER_TYPES]
+
+
+def _unseen(names: list[TypedSpan], result: Result) -> list[TypedSpan]:
+    """Those that touch none of the result's mentions and names."""
+    document = result.document
+    found = text_spans([[(name.start, name.end) for name in document.names or []]], document.words or [])
+    seen = {place for spans in (*found, *result.clusters) for span in spans for place in range(*span)}
+    return [(start, end, kind) for start, end, kind in names if seen.isdisjoint(range(start, end))]
+
+
 @Language.factory("hansieve", default_config=DEFAULTS, assigns=["doc.spans"])
 def make_component(
     nlp: Language,
     name: str,
-    config: str,
+    config: str | None,
     min_confidence: float,
     knowledge: dict[str, Any] | None,
-    use_ents: bool,
+    use_ents: UseEnts,
     prefix: str,
 ) -> Coreference:
     return Coreference(config, min_confidence, knowledge, use_ents, prefix)
