@@ -11,13 +11,18 @@ DEVELOPMENT := torch==2.13.0 -e '.[accurate,baselines,dask,dev,spacy,stanza,trai
 # An ordinary install does this; an editable one would compile at every start where Python may not write bytecode.
 COMPILE := $(BIN)/python -m compileall -q hansieve
 
-.PHONY: demo test lint bench baselines models paper-model paper-tables reference
+.PHONY: demo test test-core lint bench baselines models paper-model paper-tables reference
 
 demo: $(VENV)/installed
 	$(HANSIEVE) resolve data/story.txt --to brackets
 
 test: $(VENV)/installed-for-development
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
+# Without the extras, which are slow to support a new Python: make test-core PYTHON=python3.14 VENV=build/newest
+test-core: $(VENV)/installed
+	$(BIN)/pip install --quiet hypothesis pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest -W error $(patsubst %,tests/test_%.py,text knowledge config conll score rewrite)
 
 lint: $(VENV)/installed-for-development
 	$(BIN)/ruff check .

@@ -1,9 +1,12 @@
 """Stanza as the annotator: its documents as ours, and its Chinese pipeline for raw text."""
 
+import re
 import threading
 from dataclasses import replace
 from functools import cache
 from typing import Any
+
+from opencc import OpenCC
 
 from hansieve.annotate.tetra import ROOT
 from hansieve.document import NAME_TYPES, Document, Name, Trees
@@ -13,6 +16,8 @@ from hansieve.lexicon.tagsets import Token, treebank_tags
 from hansieve.recutting import with_joined_words
 
 _PIPELINE_IN_USE = threading.Lock()
+_PIECE = re.compile(r"([\u3400-\u9fff\U00020000-\U0003ffff]+)|[^\x00-\x7f]")  # Han characters, or another
+_converter = cache(OpenCC)
 
 
 def as_stanza_split_it(parsed: Any) -> Document:
@@ -73,7 +78,9 @@ def with_stanza_layers(document: Document) -> Document:
     """Annotate raw text. Only the simplified models have a parser, so they read a simplified copy."""
     if not document.text.strip():
         return document
-    simplified = "".join([char if char.isascii() else fold(char) for char in document.text])
+    simplified = _PIECE.sub(
+        lambda piece: _simplified(piece[1]) if piece[1] else fold(piece[0]), document.text
+    )
     with _PIPELINE_IN_USE:
         parsed = _pipeline()(simplified)
     tokens = [[(token.start_char, token.end_char) for token in each.tokens] for each in parsed.sentences]
@@ -85,6 +92,14 @@ def with_stanza_layers(document: Document) -> Document:
         plain=True,
     )
     return with_layers(split, parsed)
+
+
+def _simplified(run: str) -> str:
+    """Word by word: `fold` goes by character, which suits our models but misspells words for Stanza's."""
+    if _converter("t2s").convert(run) == run:
+        return run  # Taiwan's table would spoil simplified text
+    converted: str = _converter("tw2s").convert(run)
+    return converted if len(converted) == len(run) else fold(run)  # offsets must hold
 
 
 @cache

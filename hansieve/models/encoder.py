@@ -3,12 +3,16 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
+from pathlib import Path
 
 import torch
 
 from hansieve.errors import HansieveError
 from hansieve.models.integer import use_integers
 
+# The commits that the bundled models were trained on, which no later upload can change.
+REVISIONS = {"google-bert/bert-base-chinese": "8f23c25b06e129b6c986331a13d8d025a92cf0ea"}
+_VOCABULARIES = ("vocab.txt", "tokenizer.json")
 WINDOW = 384  # characters that the encoder reads at once
 MARGIN = 48  # of which this many at a cut edge are context only
 _GPU_BATCH = 16  # windows; one is enough to keep a CPU busy
@@ -34,9 +38,15 @@ class Encoder:
         transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         try:
-            self._ids = transformers.AutoTokenizer.from_pretrained(source).get_vocab()
+            revision = REVISIONS.get(source, "main")
+            place = _folder_of(source, revision) or source
+            self._ids = transformers.AutoTokenizer.from_pretrained(place, revision=revision).get_vocab()
             model = transformers.AutoModel.from_pretrained(
-                source, num_hidden_layers=max(layers), add_pooling_layer=False, use_safetensors=True
+                place,
+                revision=revision,
+                num_hidden_layers=max(layers),
+                add_pooling_layer=False,
+                use_safetensors=True,
             )
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             cause = str(error).strip().partition("\n")[0]
@@ -81,6 +91,18 @@ class Encoder:
             tokens.append(f"##{char}" if alphanumeric and in_word else char)
             in_word = alphanumeric
         return [self._ids.get(token, self._ids["[UNK]"]) for token in [*tokens, "[SEP]"]]
+
+
+def _folder_of(source: str, revision: str) -> Path | None:
+    """The copy on disk, if there is one. An unreachable hub takes minutes to give up on."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if Path(source).is_dir():
+        return Path(source)
+    weights = try_to_load_from_cache(source, "model.safetensors", revision=revision)
+    vocabularies = (try_to_load_from_cache(source, name, revision=revision) for name in _VOCABULARIES)
+    is_whole = isinstance(weights, str) and any(isinstance(each, str) for each in vocabularies)
+    return Path(str(weights)).parent if is_whole else None
 
 
 def _windows(length: int) -> Iterator[tuple[int, int, slice]]:

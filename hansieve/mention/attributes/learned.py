@@ -41,7 +41,7 @@ def proposal(mentions: Mentions) -> Column:
 
 
 def _of_proposals(mentions: Mentions, logits: Array) -> Column:
-    column: Column = sigmoid(np.append(logits, UNPROPOSED_LOGIT)[mentions["proposal"]]).tolist()
+    column: Column = sigmoid(np.append(logits, np.float64(UNPROPOSED_LOGIT))[mentions["proposal"]]).tolist()
     return column
 
 
