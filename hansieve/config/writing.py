@@ -55,7 +55,7 @@ def write_copy(loaded: LoadedConfig, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     extends = presets[-1] if presets else None
     for number, (path, data) in enumerate(own, 1):
-        values = data | {"extends": extends, "knowledge": None}
+        values: dict[str, Any] = data | {"extends": extends, "knowledge": None}
         if model := data.get("model"):
             values["model"] = f"model-{number}"
             _copy_model(path.parent / model, folder / values["model"])
