@@ -5,13 +5,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from hansieve import formats
-from hansieve.annotate import annotated_around
-from hansieve.document import Chains, Document, Entity, Mention, Result, without_spaces
+from hansieve.document import ONTONOTES, Chains, Document, Entity, Mention, Result, without_spaces
 from hansieve.formats import jsonl
 from hansieve.formats.record import Record
 from hansieve.formats.text import segmented
-from hansieve.models.store import Models
 from hansieve.recutting import split_at, with_words
+from hansieve.resolver import shared_resolver
+
+
+def annotated_around(document: Document, chains: Chains) -> Document:
+    """With every layer, and with words that no mention of these chains cuts."""
+    spans = [span for spans in chains for span in spans if document.text[slice(*span)].strip()]
+    marked = replace(document, knowledge={"mentions": spans}, convention=ONTONOTES)
+    return shared_resolver("paper").analyse(marked, "annotate").document
 
 
 class Converter:
@@ -19,7 +25,6 @@ class Converter:
         self.target = target
         self.losses: set[str] = set()
         self.segmented = False  # whether a document had no words, and got them from the network
-        self._models = Models([])
 
     def __call__(self, record: Record, source_format: str) -> str:
         chains = record.chains if record.has_chains else []
@@ -42,12 +47,14 @@ class Converter:
     def _segmented(self, document: Document, chains: Chains) -> Document:
         """Words that no mention cuts. The tags and trees made with them are guesses, and are not kept."""
         self.segmented = True
-        found = annotated_around(document, chains, self._models)
+        found = annotated_around(document, chains)
         return replace(document, sentences=found.sentences, speakers=found.speakers, words=found.words)
 
     def _written(self, record: Record, document: Document, chains: Chains) -> str:
         if self.target == "jsonl":
-            return jsonl.line_of({**record.fields, "clusters": chains})
+            # Without its words, a corpus would pass for everyday text, and be resolved as that.
+            convention = {"convention": ONTONOTES} if chains and not record.document.is_plain else {}
+            return jsonl.line_of({**record.fields, **convention, "clusters": chains})
         if self.target in ("text", "segmented"):
             return (document.text if self.target == "text" else segmented(document)).rstrip("\n") + "\n"
         entities = [Entity("", "", tuple(Mention(*span, "", "") for span in spans), 1) for spans in chains]

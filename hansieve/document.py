@@ -6,10 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain
 from operator import index
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hansieve.errors import HansieveError
+from hansieve.errors import HansieveError, unknown
 
+if TYPE_CHECKING:
+    from hansieve.layout import Layout
+
+# Which phrases count, and which links. Under the first, a document's genre is that name too.
+EVERYDAY, ONTONOTES = CONVENTIONS = ("everyday", "ontonotes")
 MAX_CHARS = 5_000_000  # in one document
 NAME_TYPES = (
     *("PERSON", "GPE", "LOC", "FAC", "ORG", "NORP", "EVENT", "WORK_OF_ART", "PRODUCT", "LAW", "LANGUAGE"),
@@ -71,7 +76,8 @@ class Document:
     unknown) and one Treebank tag a word. Gold chains never travel in here.
 
     A document with words follows its corpus's conventions, unless it is `plain`: a text that a tool
-    has segmented. `knowledge` is what the user knows of this document alone.
+    has segmented. `knowledge` is what the user knows of this document alone. `convention` overrides the
+    choice between "everyday" and "ontonotes".
     """
 
     text: str
@@ -85,6 +91,7 @@ class Document:
     trees: Trees | None = None
     plain: bool = False
     knowledge: Mapping[str, Any] | None = None
+    convention: str = ""
 
     @property
     def is_plain(self) -> bool:
@@ -172,6 +179,8 @@ def _check_layers(document: Document) -> None:
     text, sentences, words = document.text, document.sentences, document.words
     if not isinstance(text, str):
         raise TypeError(f"`text` is a str, not {type(text).__name__}")
+    if document.convention not in ("", *CONVENTIONS):
+        raise ValueError(unknown("convention", document.convention, CONVENTIONS))
     if sentences is not None:
         _check_spans("sentences", sentences, text, shortest=0)  # a corpus may have a sentence without words
     if document.speakers:
@@ -243,7 +252,8 @@ class Mention(NamedTuple):
     """A phrase at `text[start:end]`. Its kind is "name", "nominal" or "pronoun".
 
     Every mention but its entity's first has the span of its `antecedent`, the `sieve` and `rule` that
-    linked the two, and the `confidence` that the link is right.
+    linked the two, and the `confidence` that the link is right. `name_confidence` is the chance that it
+    stands for its entity's name.
     """
 
     start: int
@@ -255,6 +265,7 @@ class Mention(NamedTuple):
     sieve: str | None = None
     rule: str | None = None
     confidence: float | None = None
+    name_confidence: float = 0
 
     def __repr__(self) -> str:
         return f"Mention({self.text!r}, {self.start}, {self.end})"
@@ -265,15 +276,52 @@ class Entity:
     """Mentions that refer to one thing, in text order.
 
     `type` is the OntoNotes type of the canonical `name`, or "" where the entity has no proper name.
+    `aliases` are its other proper names, and `gender` is "male", "female" or "".
     """
 
     name: str
     type: str
     mentions: tuple[Mention, ...]
     confidence: float
+    aliases: tuple[str, ...] = ()
+    gender: str = ""
 
     def __repr__(self) -> str:
         return f"Entity({self.name!r}: {', '.join(mention.text for mention in self.mentions)})"
+
+
+class Dropped(NamedTuple):
+    """A subject that is left out before `text[at]`. Its `entity` may have only one written mention."""
+
+    at: int
+    name: str
+    antecedent: Span
+    sieve: str
+    rule: str
+    confidence: float
+    name_confidence: float
+    quoted: bool
+    entity: Entity
+
+    def __repr__(self) -> str:
+        return f"Dropped({self.name!r}, {self.at})"
+
+
+class Quote(NamedTuple):
+    """Direct speech at `text[start:end]`, with its marks. The rest is None where no speaker was found."""
+
+    start: int
+    end: int
+    speaker: str | None = None
+    speaker_span: Span | None = None
+    addressee: str | None = None
+    sieve: str | None = None
+    rule: str | None = None
+    confidence: float | None = None
+    entity: Entity | None = None
+
+    def __repr__(self) -> str:
+        return f"Quote({self.speaker!r}, {self.start}, {self.end})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -282,6 +330,9 @@ class Result:
 
     document: Document
     entities: tuple[Entity, ...]
+    dropped: tuple[Dropped, ...] = ()
+    quotes: tuple[Quote, ...] = ()
+    layout: "Layout | None" = field(default=None, compare=False)
 
     @property
     def text(self) -> str:

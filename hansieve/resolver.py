@@ -1,4 +1,4 @@
-"""The whole flow: annotate, find mentions, sieve, finish."""
+"""The whole flow, as one list of stages. Every command and trainer runs this list, as far as it needs."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,25 +8,20 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, overload
 
-from hansieve.annotate import annotate
-from hansieve.annotate.stanza import with_stanza_layers
+from hansieve import stages
+from hansieve.analysis import Analysis
+from hansieve.annotate import given_by
 from hansieve.config.compiling import compile_rulebook, named_genres
 from hansieve.config.loading import DEFAULT_PRESET, PRESETS, LoadedConfig, load_config
-from hansieve.document import MAX_CHARS, Document, Result
-from hansieve.errors import HansieveError
+from hansieve.document import CONVENTIONS, EVERYDAY, MAX_CHARS, Document, Result
+from hansieve.errors import HansieveError, unknown
 from hansieve.knowledge.facts import Stated
 from hansieve.knowledge.terms import Knowledge
+from hansieve.lexicon import Lexicon
 from hansieve.lexicon.folding import fold_prose
-from hansieve.lexicon.lists import word_lists
-from hansieve.mention.extraction import extract
-from hansieve.mention.syntax import Syntax
-from hansieve.mention.table import Mentions
 from hansieve.models.network import ANY_GENRE
 from hansieve.models.store import Models
-from hansieve.sieves import engine
-from hansieve.sieves.finish import entities_of
 from hansieve.sieves.rules import Rulebook
-from hansieve.sieves.state import State
 
 
 class Resolver:
@@ -35,6 +30,8 @@ class Resolver:
     `config` is a preset's name or a YAML file. Links less confident than `min_confidence` are cut.
     With `reannotate`, a document's own tags and trees are ignored. `encoder` and `device` apply to
     models that read a pretrained encoder. `knowledge` adds to the config's, and `annotator` replaces its.
+    `convention` is "everyday" or "ontonotes"; by default, plain text gets the first and a corpus the second.
+    With `singletons`, what is mentioned only once is an entity too.
     """
 
     def __init__(
@@ -47,7 +44,11 @@ class Resolver:
         device: str = "cpu",
         knowledge: Stated | None = None,
         annotator: str | None = None,
+        convention: str | None = None,
+        singletons: bool = False,
     ) -> None:
+        if convention not in (None, *CONVENTIONS):
+            raise HansieveError(unknown("convention", convention, CONVENTIONS))
         if not 0 <= min_confidence <= 1:
             raise HansieveError(f"the minimum confidence is a probability from 0 to 1, not {min_confidence}")
         if not re.fullmatch(r"cpu|cuda(:\d+)?", str(device)):
@@ -57,7 +58,8 @@ class Resolver:
         self.models = Models(
             self.loaded.model_folders, str(encoder or self.loaded.config.encoder or ""), device
         )
-        self._lists = word_lists(self.loaded.config.lists)
+        self.lexicon = Lexicon(self.loaded.config.lists, self.loaded.config.patterns)
+        self._convention, self._singletons = convention, singletons
         self._min_confidence = min_confidence
         self._reannotate = reannotate
         self._genres = named_genres(self.loaded.config)
@@ -67,6 +69,32 @@ class Resolver:
     def __getstate__(self) -> dict[str, Any]:
         """Compiled rules cannot be sent to another process, which compiles its own."""
         return vars(self) | {"_rulebooks": {}}
+
+    @property
+    def stages(self) -> dict[str, stages.Stage]:
+        models, lexicon = self.models, self.lexicon
+        return {
+            "layout": stages.lay_out(lexicon, self.loaded.config.annotator),
+            "knowledge": stages.apply_knowledge(self._knowledge),
+            "annotate": stages.annotate(models, lexicon),
+            "extract": stages.extract(models, lexicon),
+            "prune": stages.prune(),
+            "link": stages.link(),
+            "finish": stages.finish(models, lexicon, self._min_confidence, self._singletons),
+        }
+
+    def run(
+        self, analyses: list[Analysis], *, after: str | None = None, until: str = "finish"
+    ) -> list[Analysis]:
+        """Take analyses through the stages, from the start or from where they were left."""
+        named = self.stages
+        names = list(named)
+        for name in names[names.index(after) + 1 if after else 0 : names.index(until) + 1]:
+            analyses = named[name](analyses)
+        return analyses
+
+    def analyse(self, document: Document, until: str = "finish") -> Analysis:
+        return self.run([self.begin(document)], until=until)[0]
 
     def __repr__(self) -> str:
         return f"Resolver({self.loaded.origins.files[-1][0].name.removesuffix('.yaml')!r})"
@@ -98,38 +126,39 @@ class Resolver:
         document.check()
         if knowledge:
             document = replace(document, knowledge={**(document.knowledge or {}), **knowledge})
-        state = self.link(document)
-        state.forget()
-        return self.finish(state)
+        return self.analyse(document).result
 
-    def parse(self, document: Document, *, propose: bool) -> Syntax:
+    def begin(self, document: Document) -> Analysis:
+        """Settle the document's convention and genre, and so its rules."""
         if len(document.text) > MAX_CHARS:
             size = f"{len(document.text):,} characters, and the limit is {MAX_CHARS:,}"
             raise HansieveError(f"the document {document.name} has {size}; split it")
         if self._reannotate:
             document = replace(document, tags=None, trees=None)
-        if self.loaded.config.annotator == "stanza" and document.words is None:
-            document = with_stanza_layers(document)
-        annotated = annotate(document, self.models, propose=propose, knowledge=self._knowledge)
-        return Syntax(annotated, self._lists, self.models)
+        document = replace(document, convention=self._convention or document.convention)
+        document = replace(document, genre=self._genre(document))
+        return Analysis(
+            document, given_by(document), self.rulebook(document.genre, informed=bool(document.knowledge))
+        )
 
-    def candidates(self, document: Document) -> Mentions:
+    def _genre(self, document: Document) -> str:
+        if self._convention == EVERYDAY and not self.models.knows_everyday:
+            raise HansieveError("this config's model has not learned the `everyday` convention; use `fast`")
+        # Plain text with a genre that has rules of its own is from a corpus, too.
+        is_text = document.is_plain and document.genre not in self._genres - {EVERYDAY}
+        if self.models.knows_everyday and (
+            document.convention == EVERYDAY or (is_text and not document.convention)
+        ):
+            return EVERYDAY
+        genre = "" if document.genre == EVERYDAY else document.genre
         if self.loaded.config.guess_genre and not document.is_plain:
             guesser = self.models.genre_guesser
-            if document.genre not in (ANY_GENRE, *filter(None, guesser.genres), *self._genres):
-                document = replace(document, genre=guesser.guess(fold_prose(document.text)))
-        rulebook = self.rulebook(document.genre, informed=bool(document.knowledge))
-        return extract(self.parse(document, propose=rulebook.needs_network), rulebook.extract)
+            if genre not in (ANY_GENRE, *filter(None, guesser.genres), *self._genres):
+                return guesser.guess(fold_prose(document.text))
+        return genre
 
-    def link(self, document: Document) -> State:
-        mentions = self.candidates(document)
-        rulebook = self.rulebook(mentions.genre, informed=bool(document.knowledge))
-        mentions = engine.prune(mentions, rulebook.filters)  # which frees the table of all candidates
-        return engine.link(mentions, rulebook)
-
-    def finish(self, state: State) -> Result:
-        entities = entities_of(state, self.models.calibration, self._min_confidence)
-        return Result(state.mentions.syntax.document, entities)
+    def candidates(self, document: Document):  # TEMPORARY
+        return self.analyse(document, "extract").mentions
 
     def rulebook(self, genre: str, *, informed: bool = False) -> Rulebook:
         """`informed` is for a document that brings knowledge of its own."""

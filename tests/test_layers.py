@@ -16,7 +16,7 @@ LAYERS = [
     {"formats", "annotate"},
     {"mention"},
     {"sieves"},
-    {"config"},
+    {"config", "results"},
     {"analysis"},
     {"stages"},
     {"resolver", "rewriting"},

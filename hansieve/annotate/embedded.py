@@ -8,10 +8,14 @@ import numpy as np
 from hansieve.annotate import tetra
 from hansieve.annotate.bio import tagged_names
 from hansieve.archive import Array
-from hansieve.document import Document, Trees
+from hansieve.document import EVERYDAY, Document, Trees
 from hansieve.knowledge.finding import Known
+from hansieve.layout import Layout
+from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
-from hansieve.models.network import PLAIN_TEXT, Network, Proposals, Reading
+from hansieve.models.everyday.page import Page
+from hansieve.models.network import PLAIN_TEXT, Network, Reading
+from hansieve.models.proposals import Proposals
 from hansieve.models.vocabulary import code_points
 from hansieve.recutting import split_at, with_sentences
 
@@ -35,11 +39,20 @@ class NetworkPass:
     """Positions count characters without white space; a cut is the position before a word."""
 
     def __init__(
-        self, document: Document, folded: str, network: Network, propose: bool, known: Known | None = None
+        self,
+        document: Document,
+        layout: Layout,
+        lexicon: Lexicon,
+        network: Network,
+        propose: bool,
+        known: Known | None,
     ) -> None:
         self._document, self._network, self._propose = document, network, propose
         pieces = _in_readable_pieces(document)
-        self._characters = characters = Characters.of(folded, pieces.sentences or [], pieces.speakers or [])
+        characters = Characters.of(layout.folded, pieces.sentences or [], pieces.speakers or [])
+        self._characters = (
+            Page.laid_out(characters, layout, lexicon) if document.genre == EVERYDAY else characters
+        )
         self._cuts = np.zeros(len(characters) + 1, dtype=bool)
         self._cuts[characters.sentence_cuts()] = True
         if document.words is None:

@@ -42,6 +42,8 @@ class Job:
     encoder: str | None = None
     device: str = "cpu"
     kind: type[Resolver] = Resolver
+    convention: str | None = None
+    singletons: bool = False
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -53,6 +55,8 @@ class Job:
             reannotate=self.reannotate,
             encoder=self.encoder,
             device=self.device,
+            convention=self.convention,
+            singletons=self.singletons,
         )
 
     def __call__(self, chunk: Chunk) -> Outcome:

@@ -34,7 +34,15 @@ def fingerprint(job: Job, files: Sequence[InputFile], settings: object) -> str |
         return None
     parts = [file.stat() for folder in job.config.model_folders for file in sorted(folder.glob("*.npz"))]
     models = [(part.st_size, part.st_mtime_ns) for part in parts]
-    options = job.rewrites, job.min_confidence, job.reannotate, job.encoder, settings
+    options = (
+        job.rewrites,
+        job.min_confidence,
+        job.reannotate,
+        job.encoder,
+        job.convention,
+        job.singletons,
+        settings,
+    )
     names = [file.name for file in files]  # they become ids
     digest = hashlib.sha256(repr((job.config.config, models, options, names)).encode())
     for file in files:

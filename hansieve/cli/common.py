@@ -12,6 +12,7 @@ from hansieve import formats
 from hansieve.cli.printing import several
 from hansieve.config.loading import DEFAULT_PRESET, LoadedConfig, load_config
 from hansieve.config.schema import Annotator
+from hansieve.document import CONVENTIONS
 from hansieve.errors import located
 from hansieve.formats.folders import InputFile, input_files
 from hansieve.formats.streams import STANDARD_STREAM, codec_of
@@ -80,6 +81,11 @@ def add_config(parser: argparse.ArgumentParser) -> None:
         "--encoder", metavar="NAME|FOLDER", help="where the pretrained encoder of `accurate` comes from"
     )
     parser.add_argument("--device", default="cpu", choices=("cpu", "cuda"), help="where that encoder runs")
+    parser.add_argument(
+        "--convention",
+        choices=CONVENTIONS,
+        help="which phrases and links count (default: everyday for text, ontonotes for a corpus)",
+    )
     parser.add_argument("--reannotate", action="store_true", help="ignore the input's own tags and trees")
     parser.add_argument(
         "--annotator", choices=get_args(Annotator), help="what annotates raw text (default: embedded)"
@@ -113,6 +119,7 @@ def resolver_of(options: Options, config: LoadedConfig | None = None) -> Resolve
         reannotate=options.reannotate,
         encoder=options.encoder,
         device=options.device,
+        convention=options.convention,
     )
 
 

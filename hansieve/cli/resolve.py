@@ -42,6 +42,7 @@ def register(commands: Commands) -> None:
     resolving.add_argument(
         "--min-confidence", type=common.probability, default=0, metavar="P", help="cut less confident links"
     )
+    resolving.add_argument("--singletons", action="store_true", help="also give what is mentioned only once")
     rewriter.add_argument(
         "--min-confidence",
         type=common.probability,
@@ -66,7 +67,15 @@ def _run(options: Options, *, rewrites: bool, to: str | None) -> int:
     loaded, kind = baselines.load(options.config)
     config = common.amended(loaded, options)
     job = Job(
-        config, rewrites, options.min_confidence, options.reannotate, options.encoder, options.device, kind
+        config,
+        rewrites,
+        options.min_confidence,
+        options.reannotate,
+        options.encoder,
+        options.device,
+        kind,
+        options.convention,
+        not rewrites and options.singletons,
     )
     job.resolver  # a faulty config is refused before anything is read or started  # noqa: B018
     run = Run(job, options.inputs, files, reading, to, options.resume, partial(_outcomes, job, options))

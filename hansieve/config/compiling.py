@@ -25,7 +25,7 @@ def named_genres(config: schema.Config) -> set[str]:
     rules = [rule for sieve in config.sieves.values() for rule in sieve.rules.values()]
     lists = [
         *(each.genres for each in config.prune.values()),
-        *(each.genres for each in (*config.vetoes.values(), *rules)),
+        *(each.genres for each in (*config.vetoes.values(), *config.sieves.values(), *rules)),
     ]
     return {genre.lower() for genres in (config.genres, *lists) for genre in genres or ()}
 
@@ -64,7 +64,7 @@ class _RulebookCompiler:
             for name, spec in config.prune.items()
         ]
         vetoes = [
-            (rules.Pattern(name, *self._body(spec, ("vetoes", name))), spec)
+            (rules.Pattern(name, *self._body(spec, ("vetoes", name)), sees_all=spec.sees == "all"), spec)
             for name, spec in config.vetoes.items()
         ]
         sieves = {name: self._sieve(name, spec) for name, spec in config.sieves.items()}
@@ -101,7 +101,7 @@ class _RulebookCompiler:
                     ("prune", name), f"'{name}' would prune everything; list its `mention` conditions"
                 )
         self._check_lists()
-        switches = set(switch_names(config))
+        switches = {*switch_names(config), *config.sieves}
         used = {bound for spec in config.conditions.values() for bound in (spec.above, spec.below) if bound}
         scopes: dict[KeyPath, schema.Settings] = {
             ("genres", name): each for name, each in config.genres.items()
@@ -137,11 +137,12 @@ class _RulebookCompiler:
         order = spec.order
         if isinstance(order, schema.Best):
             self._origins.check_name((*where, "order"), "score of a pair", order.best, PAIR_SCORES)
+        is_on = self._is_on(name, spec.genres)
         required = self._terms(spec.require, (*where, "require"), PairCondition)
         compiled = [(self._rule(name, rule, body, required), body) for rule, body in spec.rules.items()]
         return rules.Sieve(
             name,
-            tuple(rule for rule, body in compiled if self._is_on(rule.name, body.genres)),
+            tuple(rule for rule, body in compiled if is_on and self._is_on(rule.name, body.genres)),
             spec.mentions == "first_in_entity",
             order.best if isinstance(order, schema.Best) else order,
         )
@@ -164,6 +165,7 @@ class _RulebookCompiler:
             frozenset(spec.exempt),
             spec.written,
             spec.confidence,
+            sees_all=spec.sees == "all",
         )
 
     def _body(

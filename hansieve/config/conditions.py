@@ -29,6 +29,7 @@ FORMS: dict[str, tuple[str, ...]] = {
     "score": ("above", "below"),
     **dict.fromkeys(_COMPARISONS, ("with", "over")),
     "relation": (),
+    "between": (),
     "within": (),
 }
 MEANINGS = {
@@ -42,6 +43,7 @@ MEANINGS = {
     "differ": "Both values are known, and have nothing in common.",
     "subset": "All of the anaphor's values are among the antecedent's.",
     "relation": "The two mentions stand in this relation.",
+    "between": "The anaphor follows closely, and the text between the two matches a regular expression.",
     "within": "They are at most this many sentences apart.",
 }
 MENTION_SCORES = [name for name, each in ATTRIBUTES.items() if each.kind == "number" and each.needs]
@@ -65,6 +67,8 @@ class ConditionCompiler:
         value, check = given[form], self._origins.check_name
         if form == "within":
             return conditions.Within(value)
+        if form == "between":
+            return conditions.Between(compile_search(value, (*where, form), self._origins))
         if form == "relation":
             check((*where, form), "relation", value, RELATIONS)
             return conditions.Related(value)

@@ -48,7 +48,7 @@ def _forget_tuning(base: dict[str, Any], own: dict[str, Any]) -> None:
     changed.update(f"{part}.{name}" for part in ("prune", "vetoes") for name in own.get(part) or {})
     for name, sieve in (own.get("sieves") or {}).items():
         rules = base["sieves"][name].get("rules") if sieve is None else sieve.get("rules")
-        changed.update(f"{name}.{rule}" for rule in rules or {})
+        changed.update([name] * (sieve is None), (f"{name}.{rule}" for rule in rules or {}))
     for settings in (base, *base.get("genres", {}).values()):
         for part in ("thresholds", "switches"):
             settings[part] = {

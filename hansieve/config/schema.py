@@ -27,6 +27,7 @@ class Condition(Section):
     differ: str | None = None
     subset: str | None = None
     relation: str | None = None
+    between: str | None = None
     within: Annotated[int, Meta(ge=0)] | None = None
     among: list[str] | None = field(default=None, name="in")
     in_list: str | None = None
@@ -50,6 +51,7 @@ class Veto(Section):
     anaphor: list[str] = []
     antecedent: list[str] = []
     pair: list[str] = []
+    sees: Literal["phrases", "all"] = "phrases"
     genres: list[str] | None = None
 
 
@@ -80,6 +82,7 @@ class Sieve(Section):
         "left_to_right_by_sentence"
     )
     require: list[str] = []
+    genres: list[str] | None = None
     before: str | None = None
     after: str | None = None
 
@@ -100,6 +103,7 @@ class Config(Settings):
     knowledge: GeneralFacts | None = None
     guess_genre: bool = False
     lists: dict[str, list[str]] = {}
+    patterns: dict[str, str] = {}
     conditions: dict[str, Condition] = {}
     extract: list[str] = []
     prune: dict[str, Filter] = {}

@@ -9,8 +9,8 @@ from hansieve.evaluation.metrics import CONLL_METRICS, Scores
 from hansieve.evaluation.oracles import Case
 from hansieve.evaluation.variants import WITHOUT_RULE, WITHOUT_SIEVE, Variant
 from hansieve.resolver import Resolver
+from hansieve.results.trees import trees_of
 from hansieve.sieves import engine
-from hansieve.sieves.finish import trees_of
 from hansieve.sieves.rules import Rulebook
 from hansieve.sieves.scores import PAIR_SCORES
 from hansieve.sieves.state import State

@@ -8,8 +8,6 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from hansieve.annotate import annotate
-from hansieve.annotate.layout import layout_of
 from hansieve.document import NAME_TYPES, PROPER_TYPES, Document, Name, Span, Trees, word_spans
 from hansieve.lexicon.folding import fold_prose
 from hansieve.models.store import Models

@@ -12,7 +12,7 @@ from hansieve.formats.record import Record, sentence_words
 
 _OWN_FIELDS = ("doc_key", "sentences", "speakers", "clusters")
 _OF_THE_TEXT = ("id", "text", "knowledge")  # JSON lines' own fields
-_OF_A_RESULT = ("clusters_strings", "entities")  # which new chains would outdate
+_OF_A_RESULT = ("clusters_strings", "entities", "dropped", "quotes")  # which new chains would outdate
 _ENCODER_MARKS = frozenset({"[CLS]", "[SEP]", "<s>", "</s>"})
 _PREDICTED = "predicted_clusters"  # where e2e-coref itself writes its answer
 _NOBODY = ("-", "_", "")

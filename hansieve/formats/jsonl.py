@@ -7,12 +7,13 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from hansieve.document import MAX_CHARS, Chains, Document, Entity, Mention, Result
+from hansieve.document import CONVENTIONS, MAX_CHARS, Chains, Document, Entity, Result
 from hansieve.formats.record import Record
 from hansieve.formats.streams import is_decoded
 
 T = TypeVar("T")
 TEXT_FIELD = "text"
+_OF_A_LINK = ("sieve", "rule", "confidence")
 _KEPT_PREFIX = "input_"
 
 
@@ -80,7 +81,10 @@ class JsonRecord(Record):
         text = self.field(self.text_field, str, "a string")
         if len(text) > MAX_CHARS:
             raise self.error(f"a document may have at most {MAX_CHARS:,} characters; split it")
-        return Document(text, str(self.content.get("id", "")), knowledge=self.knowledge)
+        convention = found if (found := self.content.get("convention")) in CONVENTIONS else ""
+        return Document(
+            text, str(self.content.get("id", "")), knowledge=self.knowledge, convention=convention
+        )
 
     @cached_property
     def chains(self) -> Chains:
@@ -99,15 +103,23 @@ def read(lines: Iterable[str], source: str, text_field: str = TEXT_FIELD) -> Ite
 
 
 def write(record: Record, result: Result) -> str:
-    added = {"clusters": result.clusters, "clusters_strings": result.clusters_strings}
-    return line_with(record, {**added, "entities": list(map(_entity, result.entities))})
+    added: dict[str, Any] = {"clusters": result.clusters, "clusters_strings": result.clusters_strings}
+    added |= {
+        "entities": list(map(_entity, result.entities)),
+        "dropped": [_named(each, "at", "name", "antecedent", *_OF_A_LINK) for each in result.dropped],
+        "quotes": [
+            _named(each, "start", "end", "speaker", "speaker_span", "addressee", *_OF_A_LINK)
+            for each in result.quotes
+        ],
+    }
+    return line_with(record, added)
 
 
 def line_with(record: Record, added: Mapping[str, Any]) -> str:
     """The record's fields and ours. One of the user's that is in the way is kept under another name."""
     fields = dict(record.fields)
     earlier = {name: fields[name] for name in added if name in fields}
-    is_repeat = len(earlier) == len(added) and (is_result(earlier) or line_of(earlier) == line_of(added))
+    is_repeat = is_result(earlier) or line_of(earlier) == line_of(added)
     for name in () if is_repeat else earlier:
         kept = name
         while kept in fields:
@@ -133,18 +145,11 @@ def line_of(fields: Mapping[str, Any]) -> str:
 
 
 def _entity(entity: Entity) -> dict[str, Any]:
-    mentions = list(map(_mention, entity.mentions))
-    return {"name": entity.name, "type": entity.type, "confidence": entity.confidence, "mentions": mentions}
+    mentions = [
+        _named(each, "start", "end", "text", "kind", "antecedent", *_OF_A_LINK) for each in entity.mentions
+    ]
+    return _named(entity, "name", "type", "aliases", "gender", "confidence") | {"mentions": mentions}
 
 
-def _mention(mention: Mention) -> dict[str, Any]:
-    return {
-        "start": mention.start,
-        "end": mention.end,
-        "text": mention.text,
-        "kind": mention.kind,
-        "antecedent": mention.antecedent,
-        "sieve": mention.sieve,
-        "rule": mention.rule,
-        "confidence": mention.confidence,
-    }
+def _named(found: object, *fields: str) -> dict[str, Any]:
+    return {name: getattr(found, name) for name in fields}

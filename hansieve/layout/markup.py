@@ -114,9 +114,13 @@ class _Html(HTMLParser):
         self._markup = Markup(text)
 
     def markup(self) -> Markup:
-        self.feed(self._text.replace("<![", "<!-"))  # the parser refuses marked sections that it does not know
+        self.feed(
+            self._text.replace("<![", "<!-")
+        )  # the parser refuses marked sections that it does not know
         self.close()
-        return Markup(_keeping(self._text, self._kept, self._breaks), self._markup.headings, self._markup.rows)
+        return Markup(
+            _keeping(self._text, self._kept, self._breaks), self._markup.headings, self._markup.rows
+        )
 
     def _position(self) -> int:
         line, column = self.getpos()

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 from hansieve.document import Span
 from hansieve.mention.speech import Speech
 from hansieve.mention.syntax import Syntax
+from hansieve.models.proposals import QUOTATION
 
 Column = list[Any]
 Kind = Literal["text", "flag", "number", "set"]
@@ -72,7 +73,22 @@ class Mentions:
     def text_spans(self) -> list[Span]:
         """The mentions as code-point spans of the document's text."""
         words = self.syntax.document.words or []
-        return [(words[start][0], words[end - 1][1]) for start, end in self.spans]
+        return [
+            (at := words[start][0], words[end - 1][1] if start < end else at) for start, end in self.spans
+        ]
+
+    @cached_property
+    def quotation_rows(self) -> list[int]:
+        """A quotation is a mention too, with the span of its opening mark."""
+        proposals = self.syntax.annotated.proposals
+        spans = proposals.spans[proposals.traits["kind"] == QUOTATION].tolist() if proposals else []
+        return sorted({self.row_at.get((start, end), -1) for start, end in spans} - {-1})
+
+    @cached_property
+    def phrase_rows(self) -> list[int]:
+        """All but the quotations and the gaps, which have no characters."""
+        quotations = set(self.quotation_rows)
+        return [row for row, (start, end) in enumerate(self.spans) if start < end and row not in quotations]
 
     def select(self, rows: Sequence[int]) -> "Mentions":
         """Keep these rows, which must be in order, and the columns that still hold."""

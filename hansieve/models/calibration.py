@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 UNMEASURED = 0.5
+NAME = "name"  # the curve for the chance that a mention stands for its entity's name
 ENTITY = "entity"  # the curve from the product of an entity's link confidences; the others are `sieve.rule`
 
 

@@ -1,7 +1,7 @@
 """Runs the character network: word boundaries, word labels, mention spans and links."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,52 +9,14 @@ from hansieve.archive import Archive, Array
 from hansieve.models import search
 from hansieve.models.characters import Characters
 from hansieve.models.graphs import Graph
-from hansieve.models.vocabulary import Vocabulary, find
+from hansieve.models.proposals import TRAITS, UNPROPOSED_LOGIT, Proposals
+from hansieve.models.vocabulary import Vocabulary
 
 # Annotation conventions that every network knows, beside the genres of its corpus.
 PLAIN_TEXT = "(plain text)"
 ANY_GENRE = "(any genre)"
-UNPROPOSED_LOGIT = -8.0  # a link this unlikely is dropped, and what is not proposed counts as this unlikely
 _UNCHOSEN_LOGIT = -12.0
 _AS_NUMBER = np.array([1 << 32, 1])
-
-
-@dataclass(frozen=True)
-class Proposals:
-    """Likely mentions, and likely links as pairs of indices into them."""
-
-    spans: Array
-    logits: Array  # (spans, 2): of being a mention, and of being a noun phrase
-    links: Array  # (links, 2): anaphor, antecedent
-    link_logits: Array  # against "no antecedent", which is 0
-
-    @classmethod
-    def unlinked(cls, spans: Array, logits: Array) -> "Proposals":
-        return cls(spans, logits, np.zeros((0, 2), dtype=np.int64), np.zeros(0, dtype=np.float32))
-
-    @classmethod
-    def joined(cls, passages: Sequence[tuple[int, int, "Proposals"]]) -> "Proposals":
-        """One document's, from each passage's start, the start of its new part and its proposals."""
-        parts = [cls.unlinked(np.zeros((0, 2), dtype=np.int64), np.zeros((0, 2), dtype=np.float32))]
-        numbers: dict[tuple[int, int], int] = {}
-        for start, new, found in passages:
-            spans = found.spans + start
-            is_new = spans[:, 0] >= new
-            for first, last in spans[is_new].tolist():
-                numbers[first, last] = len(numbers)
-            links = np.array([numbers.get((s, e), -1) for s, e in spans.tolist()], np.int64)[found.links]
-            kept = is_new[found.links[:, 0]] & (links[:, 1] >= 0)
-            parts.append(cls(spans[is_new], found.logits[is_new], links[kept], found.link_logits[kept]))
-        return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
-
-    def over_words(self, words: Array) -> "Proposals":
-        """Count spans in words, and drop those that start or end inside one."""
-        first, last = find(words[:, 0], self.spans[:, 0]), find(words[:, 1], self.spans[:, 1])
-        kept = (first > 0) & (last > 0)
-        linked = kept[self.links].all(axis=1)
-        links = (np.cumsum(kept, dtype=np.int32) - 1)[self.links[linked]]
-        spans = np.stack([first - 1, last], axis=1)
-        return Proposals(spans[kept], self.logits[kept], links, self.link_logits[linked])
 
 
 @dataclass(frozen=True)
@@ -80,17 +42,9 @@ class Reading:
         """
         known = self.network.conventions
         inputs = {"convention": np.array([known.index(convention if convention in known else ANY_GENRE)])}
-        may_start, may_end = (self.edges[:, 1:] > search.EDGE_LOGIT).T
-        spans = search.spans_between(self.passage, may_start & cuts[:-1], may_end & cuts[1:])
-        if given is not None:
-            spans = np.concatenate([given, spans[~np.isin(spans @ _AS_NUMBER, given @ _AS_NUMBER)]])
-        logits = np.zeros((0, 2), dtype=np.float32)
-        if len(spans):
-            logits = self.network.mean([found for (found,) in self._ask("finder", inputs | {"spans": spans})])
-            if given is not None:
-                logits[: len(given)] = np.maximum(logits[: len(given)], least)
-            kept = search.likeliest(spans, logits[:, 0], len(self.passage))
-            spans, logits = spans[kept], logits[kept]
+        spans, logits = self._found(inputs, cuts, given, least)
+        kept = search.likeliest(spans, logits[:, 0], len(self.passage))
+        spans, logits = spans[kept], logits[kept]
         if len(spans) < 2:
             return Proposals.unlinked(spans, logits)
         inputs |= search.linker_inputs(self.passage, spans) | {"logits": logits[:, 0].copy()}
@@ -102,7 +56,23 @@ class Reading:
             tables.append(table)
         link_logits = self.network.mean(tables)
         likely = link_logits > UNPROPOSED_LOGIT
-        return Proposals(spans, logits, np.argwhere(likely), link_logits[likely])
+        found = link_logits[likely]
+        return Proposals(spans, logits, np.zeros(len(spans), TRAITS), np.argwhere(likely), found, found)
+
+    def _found(
+        self, inputs: dict[str, Array], cuts: Array, given: Array | None, least: float
+    ) -> tuple[Array, Array]:
+        """The spans worth trying, and the finder's logits for them."""
+        may_start, may_end = (self.edges[:, 1:3] > search.EDGE_LOGIT).T
+        spans = search.spans_between(self.passage, may_start & cuts[:-1], may_end & cuts[1:])
+        if given is not None:
+            spans = np.concatenate([given, spans[~np.isin(spans @ _AS_NUMBER, given @ _AS_NUMBER)]])
+        if not len(spans):
+            return spans, np.zeros((0, 2), dtype=np.float32)
+        logits = self.network.mean([found for (found,) in self._ask("finder", inputs | {"spans": spans})])
+        if given is not None:
+            logits[: len(given)] = np.maximum(logits[: len(given)], least)
+        return spans, logits
 
     def _ask(self, head: str, inputs: dict[str, Array]) -> list[list[Array]]:
         return [
@@ -120,7 +90,7 @@ class Network:
         self.conventions: list[str] = archive.header["conventions"]
         self._weights: list[float] = archive.header["weights"]
         self._archive = archive
-        self._vocabulary = vocabulary
+        self.vocabulary = vocabulary
         self._encode = encode
         self._graphs: dict[str, Graph] = {}
 
@@ -135,9 +105,11 @@ class Network:
         return sum(weighted[1:], start=weighted[0])
 
     def read(self, passage: Characters) -> Reading:
-        inputs = search.encoder_inputs(passage, self._vocabulary)
+        return Reading(self, passage, *self._read(passage, search.encoder_inputs(passage, self.vocabulary)))
+
+    def _read(self, passage: Characters, inputs: dict[str, Array]) -> tuple[list[dict[str, Array]], Array]:
         if self._encode:
             inputs["encoded"] = self._encode(passage.chars)
         read = [self.graph("reader", member)(inputs) for member in range(len(self._weights))]
         states = [{"states": states, "repeats": inputs["repeats"]} for states, _ in read]
-        return Reading(self, passage, states, self.mean([edges for _, edges in read]))
+        return states, self.mean([edges for _, edges in read])

@@ -6,6 +6,7 @@ from hansieve.archive import Array
 from hansieve.models.characters import Characters
 from hansieve.models.vocabulary import Vocabulary, code_points
 
+IMPOSSIBLE = -1e4  # the logit of a choice that does not exist
 LONGEST_SPAN = 48
 EDGE_LOGIT = -3.5  # a position less likely than this to start, or to end, a noun phrase is not tried
 MENTION_LOGIT = -4.6

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hansieve.archive import Archive, Array
+from hansieve.document import EVERYDAY
 from hansieve.errors import HansieveError, requiring
 from hansieve.lexicon.tables import Counts
 from hansieve.models.calibration import Calibration
+from hansieve.models.everyday.network import EverydayNetwork
 from hansieve.models.genres import GenreGuesser
 from hansieve.models.names import NameTagger
 from hansieve.models.network import Network
@@ -65,7 +67,26 @@ class Models:
 
     @cached_property
     def network(self) -> Network:
-        archive = Archive.load(self.path("network"))
+        return self._network("network", Network)
+
+    @cached_property
+    def everyday_network(self) -> Network:
+        return self._network(EVERYDAY, EverydayNetwork)
+
+    @cached_property
+    def knows_everyday(self) -> bool:
+        """False for a model that was trained on a corpus of its own, even if what it extends does."""
+        return (self.folders[0] / f"{EVERYDAY}.npz").is_file()
+
+    @cached_property
+    def _everyday_calibration(self) -> Calibration:
+        return Calibration(Archive.load(self.path(f"{EVERYDAY}_calibration")).header)
+
+    def calibration_for(self, genre: str) -> Calibration:
+        return self._everyday_calibration if genre == EVERYDAY else self.calibration
+
+    def _network(self, part: str, kind: type[Network]) -> Network:
+        archive = Archive.load(self.path(part))
         if (wanted := archive.header.get("encoder")) and self.encode is None:
             encoder = self.encoder(wanted["layers"])
             if encoder.checksum != wanted["checksum"]:
@@ -74,7 +95,7 @@ class Models:
                     f"{problem} (its checksum differs); name that one with --encoder, or train again"
                 )
             self.encode = lambda chars: encoder.read(chars).numpy()
-        return Network(archive, self.vocabulary, self.encode if wanted else None)
+        return kind(archive, self.vocabulary, self.encode if wanted else None)
 
     def encoder(self, layers: Sequence[int], source: str | None = None) -> "Encoder":
         if not (source := source or self.encoder_source):

@@ -180,6 +180,32 @@ class Within(PairCondition):
 
 
 @dataclass(frozen=True)
+class Between(PairCondition):
+    holds: Callable[[str], object]
+    selectivity = 5
+    reach: ClassVar[int] = 60  # characters
+
+    def test(self, state: State) -> Test:
+        syntax, spans = state.mentions.syntax, state.mentions.spans
+
+        def passes(anaphor: int, antecedent: int) -> object:
+            start, end = syntax.offsets[spans[antecedent][1]], syntax.offsets[spans[anaphor][0]]
+            return 0 <= end - start <= self.reach and self.holds(syntax.text[start:end])
+
+        return passes
+
+    def candidates(self, state: State, anaphors: Rows, antecedents: Rows) -> Candidates:
+        offsets, spans = state.mentions.syntax.offsets, state.mentions.spans
+        starts = [offsets[spans[row][0]] for row in antecedents]
+        return {
+            row: antecedents[
+                bisect_left(starts, offsets[spans[row][0]] - 2 * self.reach) : bisect_left(antecedents, row)
+            ]
+            for row in anaphors
+        }
+
+
+@dataclass(frozen=True)
 class Related(PairCondition):
     relation: str
     selectivity = 6

@@ -15,12 +15,12 @@ Attempt = tuple[int, Rule, Test]
 
 
 def prune(mentions: Mentions, filters: Iterable[Filter]) -> Mentions:
-    """Drop the candidates that any filter matches."""
+    """Drop the phrases that any filter matches."""
     rows: Rows = range(len(mentions))
     for each in filters:
         if each.uses_pruner:  # it is costly, and judges each candidate among those still standing
             mentions, rows = mentions.select(rows), range(len(rows))
-        if dropped := set(passing(mentions, each.terms, rows)):
+        if dropped := set(passing(mentions, each.terms, rows)).intersection(mentions.phrase_rows):
             rows = [row for row in rows if row not in dropped]
     return mentions.select(rows)
 

@@ -7,7 +7,9 @@ from typing import Any
 class Entities:
     """An entity is known by the row of one of its mentions."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, turns: Sequence[int] | None = None) -> None:
+        """`turns` is the order of linking, where that is not the order of the rows."""
+        self._turns = turns
         self.of = list(range(size))
         self.is_first = [True] * size
         self._first = list(range(size))
@@ -28,6 +30,8 @@ class Entities:
         # A pronoun that is linked forwards, as in “我…”他说, leaves the looking back to what it stands for.
         firsts = self._first[moved], self._first[kept]
         first, second = firsts if antecedent > anaphor else sorted(firsts)
+        if self._turns:
+            first, second = sorted(firsts, key=self._turns.__getitem__)
         if len(self.members(kept)) < len(self.members(moved)):
             kept, moved = moved, kept
         for pool in self.pools:

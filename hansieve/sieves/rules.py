@@ -1,7 +1,7 @@
 """Compiled rules: what a config means for one genre, with thresholds and switches applied."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
@@ -65,6 +65,7 @@ class Pattern:
     anaphor: tuple[Term[MentionCondition], ...]
     antecedent: tuple[Term[MentionCondition], ...]
     pair: tuple[Term[PairCondition], ...]
+    sees_all: bool = field(default=False, kw_only=True)  # dropped subjects and quotations too
 
     @cached_property
     def generator(self) -> PairCondition | None:
@@ -93,6 +94,8 @@ class Pattern:
         """The rows that meet these conditions. Rules that start alike share the work."""
         rows: Rows = state.rows
         known = state.filtered
+        if self.sees_all and len(rows) < len(state.mentions):
+            rows, known = known.setdefault("", (range(len(state.mentions)), {}))
         for term in terms:
             if term.name not in known:
                 known[term.name] = passing(state.mentions, [term], rows), {}
@@ -135,7 +138,7 @@ class Sieve:
     def scores(self) -> set[str]:
         conditions = [term.condition for rule in self.rules for term in rule.pair]
         return {each.score for each in conditions if isinstance(each, Scored)} | (
-            {self.order} & PAIR_SCORES.keys()
+            {self.order} & PAIR_SCORES.keys() if self.rules else set()
         )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from hansieve.document import EVERYDAY
 from hansieve.mention.table import ATTRIBUTES, Mentions
 from hansieve.sieves.entities import Entities, Pool
 
@@ -41,8 +42,8 @@ class State(Memo):
         super().__init__()
         self.mentions = mentions
         self.rulebook = rulebook
-        self.entities = Entities(len(mentions))
-        self.rows = list(range(len(mentions)))  # every list of rows shares these numbers
+        self.entities = Entities(len(mentions), mentions["turn"] if mentions.genre == EVERYDAY else None)
+        self.rows = mentions.phrase_rows  # every list of rows shares these numbers
         self.edges: list[Edge] = []
         self.filtered: Filtered = {}
 

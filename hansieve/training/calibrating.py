@@ -9,7 +9,7 @@ from scipy.optimize import isotonic_regression
 from hansieve.archive import Archive
 from hansieve.document import Chains
 from hansieve.models.calibration import ENTITY, Calibration
-from hansieve.sieves.finish import Tree, joint_confidence, trees_of
+from hansieve.results.trees import Tree, joint_confidence, trees_of
 from hansieve.sieves.state import State
 from hansieve.training.counting import entity_numbers
 

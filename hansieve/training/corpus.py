@@ -5,11 +5,10 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from hansieve.annotate import annotated_around
+from hansieve.conversion import annotated_around
 from hansieve.document import Chains, Document
 from hansieve.errors import HansieveError
 from hansieve.formats.record import Record
-from hansieve.models.store import Models
 
 FOLDS = 2
 _PART = re.compile(r";\s*part\s+\d+$")
@@ -45,10 +44,9 @@ def examples_of(records: Sequence[Record], gold_records: Sequence[Record] = ()) 
 
 def completed(examples: Sequence[Example]) -> list[Example]:
     """A new network must also segment, tag and parse. The bundled one labels what the corpus lacks."""
-    models = Models([])
     return [
         example
         if example.gold.words and example.gold.tags and example.gold.trees
-        else replace(example, gold=annotated_around(example.gold, example.chains, models))
+        else replace(example, gold=annotated_around(example.gold, example.chains))
         for example in examples
     ]

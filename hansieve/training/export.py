@@ -43,7 +43,9 @@ def exported_weights(graph: Array) -> dict[str, torch.Tensor]:
         if node.op_type.startswith("MatMul") and (name := node.input[1]) in stored:
             stem = name.removesuffix("_quantized")
             # The exporter renames a matrix that it transposes, and then only the node tells whose it is.
-            owner = stem.removesuffix("_Transposed") if "::" not in stem else f"{node.name.split('/')[-2]}.weight"
+            owner = (
+                stem.removesuffix("_Transposed") if "::" not in stem else f"{node.name.split('/')[-2]}.weight"
+            )
             weights[owner] = (stored[name] * stored.get(f"{stem}_scale", 1)).T.float()
     return weights
 

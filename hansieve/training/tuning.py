@@ -12,8 +12,8 @@ from hansieve.document import longest_only
 from hansieve.evaluation.metrics import CONLL_METRICS, Scores
 from hansieve.mention.table import Mentions
 from hansieve.resolver import Resolver
+from hansieve.results.trees import trees_of
 from hansieve.sieves import engine
-from hansieve.sieves.finish import trees_of
 from hansieve.sieves.rules import Rulebook
 from hansieve.training.corpus import Example
 from hansieve.training.progress import log, progress

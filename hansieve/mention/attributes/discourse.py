@@ -1,5 +1,6 @@
 """The document's kind, and the voice in which a mention is uttered."""
 
+from hansieve.document import EVERYDAY
 from hansieve.mention.speech import NARRATOR
 from hansieve.mention.table import Column, Mentions, attribute
 
@@ -13,10 +14,7 @@ def genre(mentions: Mentions) -> Column:
 @attribute(values=("text", "words", "trees"))
 def given(mentions: Mentions) -> Column:
     """What the input gave: plain text, words, or words with trees."""
-    annotated = mentions.syntax.annotated
-    return ["text" if annotated.is_plain_text else "trees" if annotated.has_own_trees else "words"] * len(
-        mentions
-    )
+    return [mentions.syntax.annotated.given] * len(mentions)
 
 
 @attribute()
@@ -34,6 +32,8 @@ def addressee(mentions: Mentions) -> Column:
 @attribute("flag")
 def quoted(mentions: Mentions) -> Column:
     """Whether the mention is inside quoted speech."""
+    if mentions.genre == EVERYDAY:
+        return [start is not None for start in mentions["quotation"]]
     return [voice.is_quoted for voice in mentions.of_words(mentions.speech.voices)]
 
 

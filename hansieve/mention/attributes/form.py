@@ -2,10 +2,12 @@
 
 import re
 
-from hansieve.document import NAME_TYPES, PROPER_TYPES
+from hansieve.document import EVERYDAY, NAME_TYPES, NAMED_TYPES, PROPER_TYPES, Span
+from hansieve.mention.attributes.traits import traits_of
 from hansieve.mention.table import Column, Mentions, attribute
 
 _PRONOUN_LISTS = ("first_person", "second_person", "third_person", "reflexive")
+_LIKELY_NAME = 0.5
 _BRACKETS = {"（": "）", "《": "》", "【": "】", "[": "]"}
 _BRACKET = re.compile(f"[{re.escape(''.join([*_BRACKETS, *_BRACKETS.values()]))}]")
 
@@ -76,40 +78,85 @@ def characters(mentions: Mentions) -> Column:
     return list(map(len, mentions["text"]))
 
 
+def _by_network(mentions: Mentions) -> list[bool]:
+    """For each mention, whether its name is the everyday network's to say. The user's own names are not."""
+    annotated = mentions.syntax.annotated
+    if mentions.genre != EVERYDAY or not annotated.proposals:
+        return [False] * len(mentions)
+    given = annotated.known.mentions if annotated.known else {}
+    rows = zip(mentions["proposal"], map(given.get, mentions.spans), strict=True)
+    return [number >= 0 and not (term and (term.type or term.entity)) for number, term in rows]
+
+
 @attribute(values=NAME_TYPES)
 def name_type(mentions: Mentions) -> Column:
-    """The type of the name that ends at the head."""
+    """The type of the mention's name."""
     names = map(mentions.syntax.name_ending_at.get, mentions["head_position"])
-    return [name and name.type for name in names]
+    tagged = [name and name.type for name in names]
+    if not any(by_network := _by_network(mentions)):
+        return tagged
+    traits = traits_of(mentions)
+    rows = zip(tagged, by_network, traits["is_name"].tolist(), traits["type"].tolist(), strict=True)
+    return [
+        own if not is_proposed else NAMED_TYPES[number] if chance > _LIKELY_NAME else None
+        for own, is_proposed, chance, number in rows
+    ]
+
+
+@attribute("flag")
+def name_span(mentions: Mentions) -> Column:
+    """Where in the text the mention's proper name is, if it has one."""
+    names, words = mentions.syntax.name_ending_at, mentions.syntax.document.words or []
+    types = mentions["name_type"]
+
+    def tagged(start: int, head: int, tag: str, name_type: str | None) -> Span | None:
+        if name_type in PROPER_TYPES and names[head].start >= start:
+            return words[names[head].start][0], words[head][1]
+        return words[head] if tag == "NR" else None
+
+    by_network = _by_network(mentions)
+    proposed = traits_of(mentions)["name"].tolist() if any(by_network) else []
+    rows = enumerate(zip(mentions.spans, mentions["head_position"], mentions["head_tag"], types, strict=True))
+    return [
+        (name_type and tuple(proposed[row])) if by_network[row] else tagged(start, head, tag, name_type)
+        for row, ((start, _), head, tag, name_type) in rows
+    ]
 
 
 @attribute()
 def name(mentions: Mentions) -> Column:
-    """The proper name that ends at the head, without titles or other modifiers."""
-    syntax = mentions.syntax
-    text, offsets, names = syntax.text, syntax.offsets, syntax.name_ending_at
-    rows = zip(
-        mentions.spans, mentions["head_position"], mentions["head_tag"], mentions["name_type"], strict=True
-    )
-    return [
-        text[offsets[names[head].start] : offsets[head + 1]]
-        if name_type in PROPER_TYPES and names[head].start >= start
-        else syntax.words[head]
-        if tag == "NR"
-        else None
-        for (start, _), head, tag, name_type in rows
-    ]
+    """The mention's proper name, without titles or other modifiers."""
+    folded = mentions.syntax.annotated.layout.folded
+    return [span and "".join(folded[span[0] : span[1]].split()) for span in mentions["name_span"]]
 
 
-@attribute(values=("pronoun", "name", "nominal"))
+@attribute(values=("pronoun", "name", "nominal", "dropped", "quotation"))
 def kind(mentions: Mentions) -> Column:
-    """Whether the mention is a pronoun, is headed by a proper name, or is neither."""
+    """A pronoun, a phrase with a proper name, or one without; or a dropped subject, or a quotation."""
     pronouns = frozenset().union(*(mentions.syntax.lists[name] for name in _PRONOUN_LISTS))
     rows = zip(mentions["text"], mentions["head"], mentions["head_tag"], mentions["name"], strict=True)
-    return [
-        "pronoun" if text in pronouns or (tag == "PN" and text == head) else "name" if name else "nominal"
+    kinds = [
+        "pronoun"
+        if text in pronouns or (tag == "PN" and text == head)
+        else "name"
+        if name
+        else "nominal"
+        if text
+        else "dropped"
         for text, head, tag, name in rows
     ]
+    for row in mentions.quotation_rows:
+        kinds[row] = "quotation"
+    return kinds
+
+
+@attribute("flag")
+def whole_phrase(mentions: Mentions) -> Column:
+    """Whether the mention is a noun phrase or a name: by the network where it ran, or else by the tree."""
+    if mentions.syntax.annotated.proposals is None:
+        return [bool(label) for label in mentions["label"]]
+    rows = zip(mentions["network_phrase"], mentions["proposal"], mentions["name_type"], strict=True)
+    return [chance > 0.5 or (number < 0 and name_type in NAMED_TYPES) for chance, number, name_type in rows]
 
 
 @attribute("flag")

@@ -3,8 +3,9 @@
 import numpy as np
 
 from hansieve.archive import Array
+from hansieve.document import EVERYDAY
 from hansieve.mention.table import Column, Mentions, attribute
-from hansieve.models.network import UNPROPOSED_LOGIT, Proposals
+from hansieve.models.proposals import UNPROPOSED_LOGIT, Proposals
 from hansieve.models.scorer import blocks, sigmoid
 
 
@@ -99,7 +100,9 @@ def best_twin(mentions: Mentions) -> Column:
 
 @attribute("set", needs="pruner")
 def pruner_scores(mentions: Mentions) -> Column:
-    """Both of the pruner's probabilities, computed together."""
+    """Both of the pruner's probabilities, computed together. Under `everyday` they are the network's."""
+    if mentions.genre == EVERYDAY:
+        return list(zip(mentions["network_mention"], mentions["network_anaphor"], strict=True))
     pruner = mentions.syntax.models.scorer("pruner")
     inputs = pruner.space.encode(mentions.__getitem__)
     logits = [

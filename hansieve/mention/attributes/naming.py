@@ -13,8 +13,8 @@ def title(mentions: Mentions) -> Column:
     syntax = mentions.syntax
     titles: Column = [None] * len(mentions)
     for row, name_type in enumerate(mentions["name_type"]):
-        if name_type == "PERSON":
-            before = syntax.name_ending_at[mentions["head_position"][row]].start - 1
+        if name_type == "PERSON" and (name := syntax.name_ending_at.get(mentions["head_position"][row])):
+            before = name.start - 1
             if before >= mentions.spans[row][0] and syntax.tags[before] == "NN":
                 titles[row] = syntax.words[before]
     return titles

@@ -11,7 +11,7 @@ from hansieve.layout import Layout
 from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
 
-LAYOUT_FEATURES = 9
+LAYOUT_FEATURES = 11
 
 
 @dataclass(frozen=True)
@@ -50,9 +50,24 @@ class Page(Characters):
 
     def layout_features(self) -> Array:
         opens = changes(self.paragraphs)
-        inside = (self.quotations, self.inner_quotations, self.headings, self.rows, self.labels, self.speakers)
+        inside = (
+            self.quotations,
+            self.inner_quotations,
+            self.headings,
+            self.rows,
+            self.labels,
+            self.speakers,
+        )
         spaced = np.diff(self.offsets, prepend=self.offsets[:1]) > 1
-        columns = [opens, np.roll(opens, -1), spaced & ~opens, *(each > 0 for each in inside)]
+        is_first = np.arange(len(self)) == 0
+        columns = [
+            is_first,
+            is_first[::-1],
+            opens,
+            np.roll(opens, -1),
+            spaced & ~opens,
+            *(each > 0 for each in inside),
+        ]
         return np.array(columns, dtype=np.float32).T.copy()
 
 

@@ -11,9 +11,9 @@ from hansieve.archive import Array
 from hansieve.document import NAMED_TYPES
 from hansieve.models import search
 from hansieve.models.everyday.page import Page, changes, stretches
+from hansieve.models.proposals import GAP, PHRASE, QUOTATION
 from hansieve.models.vocabulary import Vocabulary
 
-PHRASE, GAP, QUOTATION = range(3)
 # The reader's logits for each character.
 WORD_END, MENTION_START, MENTION_END, GAP_BEFORE, SPEECH_START = range(5)
 TYPES = NAMED_TYPES
@@ -30,6 +30,7 @@ class Shortlist(NamedTuple):
     kinds: Array
     logits: Array
     origins: Array  # for a phrase, its index among the spans that were scored
+    turns: Array
 
 
 def reader_inputs(page: Page, vocabulary: Vocabulary) -> dict[str, Array]:
@@ -45,8 +46,9 @@ def shortlist(page: Page, spans: Array, logits: Array, edges: Array) -> Shortlis
     kinds = np.repeat([PHRASE, GAP, QUOTATION], [len(kept), len(gaps), len(quotations)])
     logits = np.concatenate([logits[kept], gap_logits, edges[quotations[:, 0], SPEECH_START]])
     origins = np.pad(kept, (0, len(spans) - len(kept)))
-    order = np.lexsort((-spans[:, 1], -kinds, spans[:, 0], _turns_to_link(page)[spans[:, 0]]))
-    return Shortlist(spans[order], kinds[order], logits[order].astype(np.float32), origins[order])
+    turns = _turns_to_link(page)[spans[:, 0]]
+    order = np.lexsort((-spans[:, 1], -kinds, spans[:, 0], turns))
+    return Shortlist(*(each[order] for each in (spans, kinds, logits.astype(np.float32), origins, turns)))
 
 
 def _gaps(page: Page, logits: Array) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ from hansieve.archive import Array
 from hansieve.mention.attributes.learned import proposals_of
 from hansieve.mention.relations import RELATIONS
 from hansieve.mention.table import Mentions
-from hansieve.models.network import UNPROPOSED_LOGIT
+from hansieve.models.proposals import UNPROPOSED_LOGIT
 from hansieve.models.vocabulary import code_points, find
 from hansieve.sieves.scores.registry import pair_scores
 from hansieve.sieves.state import State

@@ -5,10 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from hansieve.archive import Array
-from hansieve.mention.table import ATTRIBUTES, Mentions
+from hansieve.mention.table import Mentions
 from hansieve.sieves.scores.pairs import Pairs
 
-_PROFILED = ("kind", "person", "number", "marked_gender", "gender", "animacy")
+_PROFILED = {
+    "kind": ("pronoun", "name", "nominal"),
+    "person": ("first", "second", "third"),
+    "number": ("singular", "plural"),
+    "marked_gender": ("male", "female"),
+    "gender": ("male", "female"),
+    "animacy": ("animate", "inanimate"),
+}
 
 
 def choice_probabilities(anaphors: Array, logits: Array) -> Array:
@@ -42,7 +49,7 @@ def grouped_sums(keys: Array, values: Array) -> Array:
 def profiles(mentions: Mentions) -> Array:
     """One column for each value of each profiled attribute, shaped (values, mentions)."""
     columns = {name: np.array(mentions[name], dtype=object) for name in _PROFILED}
-    return np.array([columns[name] == value for name in _PROFILED for value in ATTRIBUTES[name].values])
+    return np.array([columns[name] == value for name in _PROFILED for value in _PROFILED[name]])
 
 
 def entity_features(partition: Array, profile: Array) -> Array:

@@ -1,6 +1,7 @@
 """Pair scores from the network and from the rankers, which weigh an anaphor's antecedents against each other.
 
-Each is the probability that the anaphor belongs to the antecedent's entity.
+Each is the probability that the anaphor belongs to the antecedent's entity. The everyday network does the
+rankers' work itself, so there the three differ only in the entities that they find already built.
 """
 
 from bisect import bisect_left
@@ -10,15 +11,16 @@ from functools import cached_property
 import numpy as np
 
 from hansieve.archive import Array
+from hansieve.document import EVERYDAY
 from hansieve.models.scorer import FeatureSpace, blocks
 from hansieve.sieves.indexes import Candidates, Rows, among, grouped
 from hansieve.sieves.scores import partitions
+from hansieve.sieves.scores.everyday import NEGLIGIBLE, PooledLinks
 from hansieve.sieves.scores.pairs import Pairs
-from hansieve.sieves.scores.registry import pair_score, pair_scores
+from hansieve.sieves.scores.registry import PairScores, pair_score, pair_scores
 from hansieve.sieves.state import State
 
 RANKERS = ("link", "entity_link")  # each refines the logits of the one before, and the first the network's
-_NEGLIGIBLE = 0.01
 # A ranker learns beside networks trained on half the corpus, and so trusts the real one too little.
 _NETWORK_SHARE = 0.3
 
@@ -33,7 +35,7 @@ class RankedPairs:
         # Antecedents of one entity are no rivals, so they pool their chances; the likeliest stays ahead.
         pooled = partitions.grouped_sums(anaphors * len(entities) + entities[antecedents], chosen)
         scores = pooled * (0.99 + 0.01 * chosen / pooled.clip(1e-30))
-        kept = scores > _NEGLIGIBLE
+        kept = scores > NEGLIGIBLE
         # Sorted arrays take a tenth of a dictionary's memory, and views of them yield plain numbers.
         self._keys = (anaphors[kept] << 32 | antecedents[kept]).data
         self._scores = scores[kept].data
@@ -104,7 +106,9 @@ class RankerInputs:
         }
 
 
-def _ranked(state: State, name: str) -> RankedPairs:
+def _ranked(state: State, name: str) -> PairScores:
+    if state.mentions.genre == EVERYDAY:
+        return PooledLinks(state)
     inputs, scorer = RankerInputs(state, name), state.mentions.syntax.models.scorer(name)
     logits = inputs.prior.copy()
     for block in blocks(len(inputs.scored)):
@@ -114,20 +118,22 @@ def _ranked(state: State, name: str) -> RankedPairs:
     return RankedPairs(state, inputs.pairs, logits, inputs.scored)
 
 
-@pair_score("network", indexed_from=_NEGLIGIBLE)
-def network_link(state: State) -> RankedPairs:
+@pair_score("network", indexed_from=NEGLIGIBLE)
+def network_link(state: State) -> PairScores:
     """From the character network alone."""
+    if state.mentions.genre == EVERYDAY:
+        return PooledLinks(state)
     pairs = shared_pairs(state)
     return RankedPairs(state, pairs, pairs.network_logits, np.arange(len(pairs.anaphors)))
 
 
-@pair_score("network", indexed_from=_NEGLIGIBLE)
-def link(state: State) -> RankedPairs:
+@pair_score("network", indexed_from=NEGLIGIBLE)
+def link(state: State) -> PairScores:
     """From the ranker, which sees both mentions, the entities so far, the network and the written rules."""
     return _ranked(state, "link")
 
 
-@pair_score("network", indexed_from=_NEGLIGIBLE)
-def entity_link(state: State) -> RankedPairs:
+@pair_score("network", indexed_from=NEGLIGIBLE)
+def entity_link(state: State) -> PairScores:
     """From a second ranker, trained on the entities that the sieves which use `link` leave."""
     return _ranked(state, "entity_link")

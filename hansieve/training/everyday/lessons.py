@@ -14,7 +14,8 @@ from hansieve.layout import Layout
 from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
 from hansieve.models.everyday.page import Page
-from hansieve.models.everyday.shortlist import GAP, GENDERS, NAME_REACH, PHRASE, QUOTATION, TYPES
+from hansieve.models.everyday.shortlist import GENDERS, NAME_REACH, TYPES
+from hansieve.models.proposals import GAP, PHRASE, QUOTATION
 from hansieve.training.network.lessons import IGNORED, WordLesson, excerpt_bounds
 
 # A row for each labelled phrase, gap and quotation. A name's first and last characters count from `start`.

@@ -10,10 +10,12 @@ from torch.nn import functional
 
 from hansieve.archive import Array
 from hansieve.models.everyday import shortlist
-from hansieve.models.everyday.shortlist import GAP, PHRASE, QUOTATION, Shortlist
+from hansieve.models.everyday.shortlist import Shortlist
+from hansieve.models.proposals import GAP, PHRASE, QUOTATION
+from hansieve.models.search import IMPOSSIBLE
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.everyday.lessons import LABEL, Lesson
-from hansieve.training.everyday.modules import X, EverydayNetwork
+from hansieve.training.everyday.modules import EverydayNetwork, X
 from hansieve.training.network.lessons import IGNORED
 from hansieve.training.network.losses import (
     binary_loss,
@@ -33,6 +35,7 @@ WEIGHTS = {
     "rough": 0.3,
     "links": 0.7,
     "judged": 0.7,
+    "pairs": 0.05,
     "traits": 0.3,
     "names": 0.3,
     "teacher": 0.6,
@@ -81,7 +84,8 @@ def _lesson_losses(
     inputs = tensors(shortlist.linker_inputs(page, found))
     if len(spans):  # the finder also learns from what helps to link
         inputs["logits"] = torch.where(inputs["kinds"] == PHRASE, logits[found.origins], inputs["logits"])
-    chosen, links, pair, vectors, traits, names, rough = network.linker(states, convention=convention, **inputs)
+    linked = network.linker(states, convention=convention, **inputs)
+    chosen, links, together, pair, vectors, traits, names, rough = linked
     suggested = shortlist.likeliest_entities(chosen.cpu().numpy(), links.detach().cpu().numpy())
     matched = _labels_of(found, lesson)
     if "gold" in X and np.random.random() < 0.5:
@@ -92,6 +96,9 @@ def _lesson_losses(
     losses["rough"] = ranking_loss(rough, coreferent)
     losses["links"] = ranking_loss(links, coreferent.gather(1, chosen))
     losses["judged"] = ranking_loss(judged, coreferent.gather(1, chosen))
+    is_marked = truth_of["entity"] > 0
+    known = is_marked[:, None] & is_marked[chosen] & (links > IMPOSSIBLE / 2)
+    losses["pairs"] = binary_loss(together[known], coreferent.gather(1, chosen)[known].cpu().numpy())
 
     is_named, types, genders = traits.float().split([1, len(shortlist.TYPES), len(shortlist.GENDERS)], dim=1)
     losses["traits"] = _choice_loss(types, truth_of["type"]) + _choice_loss(genders, truth_of["gender"])

@@ -8,10 +8,10 @@ from torch.nn import functional
 
 from hansieve.models.everyday.page import LAYOUT_FEATURES
 from hansieve.models.everyday.shortlist import GENDERS, NAME_REACH, TYPES
+from hansieve.models.search import IMPOSSIBLE
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.network.modules import (
     DISTANCES,
-    IMPOSSIBLE,
     Block,
     Finder,
     Linker,
@@ -65,10 +65,14 @@ class PageReader(Reader):
     def __init__(self, shape: Shape, vocabulary: Vocabulary) -> None:
         super().__init__(shape, vocabulary)
         self.layout = _silent(LAYOUT_FEATURES, shape.width)
-        self.memory = nn.Sequential() if "nochar" in X else nn.Sequential(
-            Memory(shape.width, 128, shape.dropout, CHUNK),
-            Block(shape.width, 1, shape.dropout),
-            nn.LayerNorm(shape.width),
+        self.memory = (
+            nn.Sequential()
+            if "nochar" in X
+            else nn.Sequential(
+                Memory(shape.width, 128, shape.dropout, CHUNK),
+                Block(shape.width, 1, shape.dropout),
+                nn.LayerNorm(shape.width),
+            )
         )
         self.unwritten = nn.Linear(shape.width, 2)
         nn.init.constant_(self.unwritten.bias, -4)
@@ -100,6 +104,7 @@ class PageLinker(Linker):
         self.memory = nn.Sequential() if "nomen" in X else Memory(_MENTION_WIDTH, 96, shape.dropout)
         self.gaps = embedding(4 * 2 * DISTANCES, _PAIR_WIDTH)
         self.voices = embedding(3 * 3 * 8, _PAIR_WIDTH)
+        self.together = nn.Linear(_PAIR_WIDTH, 1)
         self.traits = nn.Linear(_MENTION_WIDTH, 1 + len(TYPES) + len(GENDERS))
         self.name_queries = nn.Linear(_MENTION_WIDTH, 2 * _POINTER_WIDTH)
         self.name_keys = nn.Linear(shape.width, 2 * _POINTER_WIDTH)
@@ -131,7 +136,10 @@ class PageLinker(Linker):
         pair = self.layers[:-1](pair)
         links = best + self.layers[-1](pair)[:, :, 0].float()
         mentions = hidden.relu()
-        return chosen, links, pair, mentions, self.traits(mentions), self._names(states, spans, mentions), rough
+        # The links only have to rank; this says of each pair by itself whether it corefers.
+        together = self.together(pair)[:, :, 0].float() + best.detach().clamp(-20, 20) / 4
+        traits, names = self.traits(mentions), self._names(states, spans, mentions)
+        return chosen, links, together, pair, mentions, traits, names, rough
 
     def _names(self, states: Tensor, spans: Tensor, mentions: Tensor) -> Tensor:
         """The logits that each mention's name starts, and that it ends, at each of its characters."""
@@ -156,7 +164,9 @@ class Judge(nn.Module):
         self.rivals = nn.Linear(width, 2 * width)
         self.layers = nn.Sequential(nn.ReLU(), nn.Linear(2 * width, width), nn.ReLU(), _silent(width, 1))
 
-    def forward(self, chosen: Tensor, links: Tensor, pair: Tensor, mentions: Tensor, entities: Tensor) -> Tensor:
+    def forward(
+        self, chosen: Tensor, links: Tensor, pair: Tensor, mentions: Tensor, entities: Tensor
+    ) -> Tensor:
         index = torch.arange(entities.shape[0])
         earlier = ((entities[:, None] == entities) & (index[:, None] >= index)).float()
         sizes = earlier.sum(1)

@@ -60,7 +60,9 @@ class WordLesson:
             labels.append([numbers.get(label, IGNORED) for label in found])
         nodes = zip(gold.trees.labels, gold.trees.starts, gold.trees.ends, strict=True) if gold.trees else ()
         phrases = [(words[start, 0], words[end - 1, 1]) for label, start, end in nodes if label == "NP"]
-        return cls(words, np.array(labels, dtype=np.int64).T, np.array(phrases, dtype=np.int64).reshape(-1, 2))
+        return cls(
+            words, np.array(labels, dtype=np.int64).T, np.array(phrases, dtype=np.int64).reshape(-1, 2)
+        )
 
     def between(self, start: int, end: int) -> "WordLesson":
         words, phrases = ((each[:, 0] >= start) & (each[:, 1] <= end) for each in (self.spans, self.phrases))

@@ -12,11 +12,20 @@ from torch.nn import functional
 from hansieve.archive import Array
 from hansieve.models import search
 from hansieve.models.characters import Characters
+from hansieve.models.search import IMPOSSIBLE
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.network.lessons import IGNORED, Lesson, WordLesson
-from hansieve.training.network.modules import IMPOSSIBLE, Finder, Network, Shape, Tagger
+from hansieve.training.network.modules import Finder, Network, Shape, Tagger
 
-WEIGHTS = {"words": 0.2, "edges": 0.4, "phrases": 0.3, "mentions": 1, "rough": 0.3, "links": 1, "teacher": 0.6}
+WEIGHTS = {
+    "words": 0.2,
+    "edges": 0.4,
+    "phrases": 0.3,
+    "mentions": 1,
+    "rough": 0.3,
+    "links": 1,
+    "teacher": 0.6,
+}
 _HIDDEN_SHARE = 0.04  # of characters and dictionary words, so that unknown ones are nothing new
 _MOST_EXTRA_EDGES = 0.25  # an untrained reader would otherwise allow every span
 _ANY_SPAN = (0, 1)

@@ -7,10 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from hansieve.models.search import LONGEST_SPAN
+from hansieve.models.search import IMPOSSIBLE, LONGEST_SPAN
 from hansieve.models.vocabulary import LONGEST_NGRAM, Vocabulary
 
-IMPOSSIBLE = -1e4
 _BYTE_UNIT = 32
 _KEYS = 7
 DISTANCES = 16

@@ -57,6 +57,8 @@ class Renamer:
     def _people(self, lesson: Lesson) -> Iterator[tuple[int, int]]:
         """The personal names that are one word."""
         tags = [self._tags.get(label) for label in lesson.words.labels[:, self._task].tolist()]
-        for (start, end), tag, following in zip(lesson.words.spans.tolist(), tags, [*tags[1:], None], strict=False):
+        for (start, end), tag, following in zip(
+            lesson.words.spans.tolist(), tags, [*tags[1:], None], strict=False
+        ):
             if tag == "B-PERSON" and following != "I-PERSON":
                 yield start, end

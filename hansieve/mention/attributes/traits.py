@@ -1,0 +1,40 @@
+"""What the everyday network says of each mention, beside its links."""
+
+import numpy as np
+
+from hansieve.archive import Array
+from hansieve.document import EVERYDAY
+from hansieve.mention.attributes.learned import proposals_of
+from hansieve.mention.table import Column, Mentions, attribute
+from hansieve.models.proposals import TRAITS
+
+
+def traits_of(mentions: Mentions) -> Array:
+    """A row for each mention, which is all zeros if the network did not propose it."""
+    traits: Array = np.append(proposals_of(mentions).traits, np.zeros(1, TRAITS))[mentions["proposal"]]
+    return traits
+
+
+@attribute("number", needs="network")
+def network_name(mentions: Mentions) -> Column:
+    """Under `everyday`, the network's probability that the mention holds a name of its entity."""
+    column: Column = traits_of(mentions)["is_name"].tolist()
+    return column
+
+
+@attribute("number", needs="network")
+def network_female(mentions: Mentions) -> Column:
+    """Under `everyday`, the network's probability that a person is "she" rather than "he"."""
+    column: Column = np.where(np.less(mentions["proposal"], 0), 0.5, traits_of(mentions)["female"]).tolist()
+    return column
+
+
+@attribute("number", relative=True)
+def turn(mentions: Mentions) -> Column:
+    """Its place in the order of linking: that of the text, but under `everyday` a quotation follows its tag."""
+    if mentions.genre != EVERYDAY or not mentions.syntax.annotated.proposals:
+        return list(range(len(mentions)))
+    traits, (starts, ends) = traits_of(mentions), np.array(mentions.text_spans).T
+    turns = np.maximum(traits["turn"], 2 * starts)
+    column: Column = np.argsort(np.lexsort((-ends, -traits["kind"], starts, turns))).tolist()
+    return column

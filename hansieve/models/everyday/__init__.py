@@ -1,0 +1,1 @@
+"""The network of the everyday convention, which also finds dropped subjects, speakers and whole names."""

@@ -1,0 +1,70 @@
+"""From the engine's links to what users get: named entities, dropped subjects and speakers."""
+
+from collections.abc import Iterator
+
+from hansieve.document import EVERYDAY, Dropped, Entity, Mention, Result, Span
+from hansieve.lexicon import Lexicon
+from hansieve.mention.table import Mentions
+from hansieve.models.calibration import ENTITY, NAME, Calibration
+from hansieve.results.names import Naming, gender_of, naming_of
+from hansieve.results.quotes import quotes_of
+from hansieve.results.sureness import name_chances
+from hansieve.results.trees import Forest, Tie, Tree, joint_confidence
+from hansieve.sieves.state import State
+
+
+def result_of(
+    state: State, calibration: Calibration, lexicon: Lexicon, min_confidence: float, singletons: bool
+) -> Result:
+    mentions, forest = state.mentions, Forest(state, calibration, min_confidence)
+    spans, kinds = mentions.text_spans, mentions["kind"]
+    entities, entity_of, dropped = [], dict[int, Entity](), []
+    attributions: dict[int, tuple[Tie, Span]] = {}
+    for tree, unwritten in forest.trees():
+        naming = naming_of(mentions, sorted(tree))
+        chances = name_chances(state, forest.own_ties, [*tree, *unwritten], naming.bearers)
+        sureness = {row: round(calibration(NAME, chance), 3) for row, chance in chances.items()}
+        entity = _entity(mentions, tree, naming, sureness, calibration(ENTITY, joint_confidence(tree)))
+        entities += [entity] * (singletons or len(tree) > 1)
+        entity_of |= dict.fromkeys([*tree, *unwritten], entity)
+        for row, tie in unwritten.items():
+            if kinds[row] == "quotation":
+                attributions[row] = tie, spans[tie.antecedent]
+            elif kinds[row] == "dropped":
+                facts = spans[row][0], entity.name, spans[tie.antecedent], *tie.described, sureness[row]
+                dropped.append(Dropped(*facts, _is_quoted(mentions, row), entity))
+    if singletons:
+        entities += _unlinked(mentions, set(entity_of))
+        entities.sort(key=lambda entity: (entity.mentions[0].start, -entity.mentions[0].end))
+    quotes = quotes_of(mentions, attributions, entity_of, lexicon) if mentions.genre == EVERYDAY else ()
+    dropped.sort(key=lambda each: each.at)
+    layout = mentions.syntax.annotated.layout
+    return Result(mentions.syntax.document, tuple(entities), tuple(dropped), tuple(quotes), layout)
+
+
+def _entity(
+    mentions: Mentions, tree: Tree, naming: Naming, sureness: dict[int, float], confidence: float
+) -> Entity:
+    text, spans, rows = mentions.syntax.document.text, mentions.text_spans, sorted(tree)
+    written = []
+    for row in rows:
+        start, end = spans[row]
+        facts = start, end, text[start:end], mentions["kind"][row], _is_quoted(mentions, row)
+        link = (spans[tie.antecedent], *tie.described) if (tie := tree[row]) else (None, None, None, None)
+        written.append(Mention(*facts, *link, sureness[row]))
+    gender = gender_of(mentions, rows, naming.type)
+    return Entity(naming.name, naming.type, tuple(written), round(confidence, 3), naming.aliases, gender)
+
+
+def _is_quoted(mentions: Mentions, row: int) -> bool:
+    return bool(mentions["quoted"][row])
+
+
+def _unlinked(mentions: Mentions, linked: set[int]) -> Iterator[Entity]:
+    """The longest name or noun phrase at each place where no entity has a mention."""
+    taken = {mentions.spans[row][1] for row in linked if mentions.spans[row][0] < mentions.spans[row][1]}
+    for row, kind in enumerate(mentions["kind"]):
+        end = mentions.spans[row][1]
+        if end not in taken and kind in ("name", "nominal") and mentions["whole_phrase"][row]:
+            taken.add(end)
+            yield _entity(mentions, {row: None}, naming_of(mentions, [row]), {row: 1.0}, 1.0)

@@ -1,0 +1,81 @@
+"""What an entity is called, and what else its mentions say of it: its type, aliases and gender."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from hansieve.document import EVERYDAY, Span
+from hansieve.layout.markup import BLANK
+from hansieve.mention.table import Mentions
+
+_SURE_OF_GENDER = 0.85
+
+
+class Naming(NamedTuple):
+    name: str
+    type: str
+    aliases: tuple[str, ...]
+    bearers: list[int]  # the rows that say this very name
+
+
+def naming_of(mentions: Mentions, rows: list[int]) -> Naming:
+    """The user's own name and type for the entity win over those that its mentions suggest."""
+    naming = _from_mentions(mentions, rows)
+    if mentions.syntax.annotated.known is None:
+        return naming
+    names, types = mentions["known_entity"], mentions["known_type"]
+    # A speaker's label, which may be a mere letter, yields to any proper name.
+    given = [row for row in rows if names[row] and (mentions["known"][row] or not naming.type)]
+    name = names[given[0]] if given else naming.name
+    others = [naming.name] * bool(naming.type) + list(naming.aliases)
+    return Naming(
+        name,
+        next((types[row] for row in rows if types[row]), naming.type),
+        tuple(other for other in others if other != name),
+        given or naming.bearers,
+    )
+
+
+def _from_mentions(mentions: Mentions, rows: list[int]) -> Naming:
+    """The proper name that the text uses most; without one, the first phrase that is no pronoun."""
+    names, is_list = mentions["name"], mentions["coordinated"]
+    by_name: dict[str, list[int]] = {}
+    if mentions.genre == EVERYDAY or not any(is_list[row] for row in rows):
+        for row in rows:
+            if names[row]:
+                by_name.setdefault(names[row], []).append(row)
+    if not by_name:
+        texts, kinds = mentions["text"], mentions["kind"]
+        first = next((row for row in rows if kinds[row] != "pronoun"), rows[0])
+        alike = [row for row in rows if texts[row] == texts[first]]
+        return Naming(_written(mentions, mentions.text_spans[first]), "", (), alike)
+
+    ranked = sorted(by_name, key=lambda name: (len(name) == 1, -len(by_name[name]), -len(name)))
+    spellings = [_written(mentions, mentions["name_span"][by_name[name][0]]) for name in ranked]
+    # Each mention is judged alone, so the commonest type is the surest.
+    types = Counter(filter(None, [mentions["name_type"][row] for name in ranked for row in by_name[name]]))
+    name_type = max(types, key=types.__getitem__, default="")
+    return Naming(spellings[0], name_type, tuple(spellings[1:]), by_name[ranked[0]])
+
+
+def _written(mentions: Mentions, span: Span) -> str:
+    """As the text spells it, without markup or line breaks."""
+    prose = mentions.syntax.annotated.layout.prose[slice(*span)].replace(BLANK, "")
+    return "".join(line.strip() for line in prose.splitlines())
+
+
+def gender_of(mentions: Mentions, rows: list[int], name_type: str) -> str:
+    """What most of its pronouns and titles show, or else what the network is sure of for a person."""
+    if mentions.syntax.annotated.known and (
+        given := next(filter(None, (mentions["known_gender"][row] for row in rows)), "")
+    ):
+        return given
+    if name_type not in ("", "PERSON"):
+        return ""
+    genders = mentions["marked_gender"]
+    shown = Counter(genders[row] for row in rows if genders[row]).most_common()
+    if shown:
+        return shown[0][0] if len(shown) == 1 or shown[0][1] > shown[1][1] else ""
+    if name_type and mentions.genre == EVERYDAY:
+        female = sum(mentions["network_female"][row] for row in rows) / len(rows)
+        return "female" if female > _SURE_OF_GENDER else "male" if female < 1 - _SURE_OF_GENDER else ""
+    return ""

@@ -1,0 +1,116 @@
+"""Pair scores from the everyday network, which has already weighed whole entities."""
+
+from bisect import bisect_left
+from collections import defaultdict
+
+import numpy as np
+
+from hansieve.archive import Array
+from hansieve.mention.attributes.learned import proposals_of
+from hansieve.mention.table import Mentions
+from hansieve.models.scorer import sigmoid
+from hansieve.sieves.indexes import Candidates, Rows, among
+from hansieve.sieves.scores.partitions import choice_probabilities
+from hansieve.sieves.scores.registry import pair_score
+from hansieve.sieves.state import State
+
+NEGLIGIBLE = 0.01
+Choices = dict[int, list[tuple[int, float]]]  # for each anaphor, its antecedents and their probabilities
+
+
+def _linked_rows(mentions: Mentions) -> Array:
+    """The network's links as rows; -1 stands for a proposal that was pruned."""
+    proposals = proposals_of(mentions)
+    row_of = np.full(len(proposals.spans) + 1, -1)
+    row_of[mentions["proposal"]] = np.arange(len(mentions))
+    rows: Array = row_of[proposals.links]
+    return rows
+
+
+def choices_of(state: State) -> Choices:
+    def gather() -> Choices:
+        proposals, rows = proposals_of(state.mentions), _linked_rows(state.mentions)
+        chances = choice_probabilities(proposals.links[:, 0], proposals.link_logits)
+        kept = (rows >= 0).all(axis=1) & (chances > NEGLIGIBLE / 3)
+        choices: Choices = {}
+        for (anaphor, antecedent), chance in zip(rows[kept].tolist(), chances[kept].tolist(), strict=True):
+            choices.setdefault(anaphor, []).append((antecedent, chance))
+        return choices
+
+    return state.once("choices", gather)
+
+
+class PooledLinks:
+    """Antecedents of one entity are no rivals, so they pool their chances.
+
+    The entities are those built so far, as they would grow if each mention in turn took its likeliest.
+    """
+
+    def __init__(self, state: State) -> None:
+        choices, of, is_first = choices_of(state), state.entities.of, state.entities.is_first
+        self._scores: dict[int, dict[int, float]] = {}
+        joins: dict[int, int] = {}
+        for anaphor in sorted(choices, key=state.mentions["turn"].__getitem__):
+            totals: defaultdict[int, float] = defaultdict(float)
+            entities = [joins.get(of[antecedent], of[antecedent]) for antecedent, _ in choices[anaphor]]
+            for entity, (_, chance) in zip(entities, choices[anaphor], strict=True):
+                totals[entity] += chance
+            self._scores[anaphor] = {
+                antecedent: 0.99 * totals[entity] + 0.01 * chance  # the likeliest of an entity stays ahead
+                for entity, (antecedent, chance) in zip(entities, choices[anaphor], strict=True)
+            }
+            best = max(totals, key=totals.__getitem__)
+            if is_first[anaphor] and totals[best] > 1 - sum(totals.values()):
+                joins[of[anaphor]] = best
+
+    def score(self, anaphor: int, antecedent: int) -> float:
+        return self._scores[anaphor].get(antecedent, 0) if anaphor in self._scores else 0
+
+    def candidates(self, anaphors: Rows, antecedents: Rows, above: float) -> Candidates:
+        listed = {
+            anaphor: [row for row, score in self._scores[anaphor].items() if score > above]
+            for anaphor in anaphors
+            if anaphor in self._scores
+        }
+        return among(listed, anaphors, antecedents)
+
+
+class NamePairs:
+    def __init__(self, mentions: Mentions) -> None:
+        self._names = names = mentions["name"]
+        proposals, rows = proposals_of(mentions), _linked_rows(mentions)
+        is_named = np.array([*map(bool, names), False])
+        kept = is_named[rows].all(axis=1)
+        votes: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
+        for (one, other), vote in zip(
+            rows[kept].tolist(), sigmoid(proposals.pair_logits[kept]).tolist(), strict=True
+        ):
+            if names[one] != names[other]:
+                votes[min(names[one], names[other]), max(names[one], names[other])].append(vote)
+        self._means: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        for (first, second), cast in votes.items():
+            self._means[first][second] = self._means[second][first] = sum(cast) / len(cast)
+
+    def score(self, anaphor: int, antecedent: int) -> float | None:
+        return self._means[self._names[anaphor]].get(self._names[antecedent])
+
+    def candidates(self, anaphors: Rows, antecedents: Rows, above: float) -> Candidates:
+        """For each likely other name, its nearest earlier mention."""
+        bearers = defaultdict(list)
+        for row in antecedents:
+            bearers[self._names[row]].append(row)
+        likely = {
+            name: [bearers[other] for other, mean in means.items() if mean > above]
+            for name, means in self._means.items()
+        }
+        return {
+            row: sorted(rows[place - 1] for rows in others if (place := bisect_left(rows, row)))
+            for row in anaphors
+            if (others := likely.get(self._names[row]))
+        }
+
+
+@pair_score("network", reads=["name"], indexed_from=NEGLIGIBLE)
+def alias(state: State) -> NamePairs:
+    """That two different names are one entity's: the network's mean verdict wherever in the text they meet."""
+    return NamePairs(state.mentions)
