@@ -13,7 +13,6 @@ from hansieve import Resolver, rewriting
 from hansieve.cli.common import percent
 from hansieve.document import longest_only
 from hansieve.evaluation.metrics import CONLL_METRICS, Counts, Scores
-from hansieve.sieves import engine
 
 
 def presets(bench: Bench) -> None:
@@ -143,15 +142,15 @@ def parts(bench: Bench) -> None:
         scores, counts = Scores(), Counter()
         for record in bench.records:
             document = replace(record.document, genre="") if "genre" in title else record.document
-            candidates = resolver.candidates(document)
-            rulebook = resolver.rulebook(candidates.genre)
-            kept = engine.prune(candidates, rulebook.filters)
+            extracted = resolver.analyse(document, "extract")
+            pruned = resolver.branch(extracted, after="extract", until="prune")
+            candidates, kept = extracted.mentions, pruned.mentions
             key = _chain_numbers(record.chains).keys()
             counts.update(
                 key=len(key), found=len(key & candidates.text_spans), kept=len(key & kept.text_spans)
             )
             scores += Scores.of(
-                record.chains, resolver.finish(engine.link(kept, rulebook)).clusters, CONLL_METRICS
+                record.chains, resolver.branch(pruned, after="prune").result.clusters, CONLL_METRICS
             )
         rows.append(
             [

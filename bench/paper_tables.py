@@ -13,7 +13,7 @@ from hansieve.document import Document
 from hansieve.evaluation import variants
 from hansieve.evaluation.ablation import ADDED, Outcome, ablate
 from hansieve.evaluation.metrics import CONLL_METRICS, Counts, Scores
-from hansieve.evaluation.oracles import Case, Oracle, case_of, inputs_with_keys
+from hansieve.evaluation.oracles import Oracle, Trial, inputs_with_keys, trial_of
 from hansieve.evaluation.significance import compare
 from hansieve.formats.record import Record
 
@@ -69,13 +69,13 @@ class Experiments:
         self._orders: list[Outcome] = []
         self._unlearned: Outcome
 
-    def _cases(self, oracle: Oracle) -> Iterable[Case]:
-        return (case_of(self._resolver, document, key, oracle) for document, key in self._pairs)
+    def _trials(self, oracle: Oracle) -> Iterable[Trial]:
+        return (trial_of(self._resolver, document, key, oracle) for document, key in self._pairs)
 
     def table_2(self) -> None:
         rows = []
         for setting, paper in zip(product(MENTIONS, TREES, NAMES), PAPER_TABLE_2, strict=True):
-            [whole] = ablate(self._resolver, self._cases(Oracle(*setting)), incremental=False)
+            [whole] = ablate(self._trials(Oracle(*setting)))
             self._oracles[setting] = whole
             labels = [names[each] for names, each in zip((MENTIONS, TREES, NAMES), setting, strict=True)]
             rows.append([*labels, *figures([whole.scores]), *paper])
@@ -84,12 +84,12 @@ class Experiments:
     def table_3(self) -> None:
         found: dict[tuple[str, str], Counts] = {}
         for trees, mentions in (("System", "system"), ("Gold", "gold-trees")):
-            for case in self._cases(Oracle(mentions, names="system")):
+            for trial in self._trials(Oracle(mentions, names="system")):
                 gold, extracted = (
-                    {span for chain in case.key for span in chain},
-                    set(case.candidates.text_spans),
+                    {span for chain in trial.key for span in chain},
+                    set(trial.extracted.mentions.text_spans),
                 )
-                kept = set(case.mentions(self._resolver.rulebook(case.candidates.genre)).text_spans)
+                kept = set(trial.pruned().mentions.text_spans)
                 for pruning, spans in (("None", extracted), ("Ours", kept), ("Perfect", extracted & gold)):
                     right = len(spans & gold)
                     counts = Counts(right, len(gold), right, len(spans))
@@ -103,9 +103,11 @@ class Experiments:
         )
 
     def tables_4_and_5(self) -> None:
-        resolver = self._resolver
-        changes = [*variants.random_orders(resolver, ORDERS, seed=0), variants.without_learning(resolver)]
-        whole, *outcomes, self._unlearned = ablate(resolver, self._cases(Oracle(names="system")), changes)
+        resolver, sieves = self._resolver, self._resolver.loaded.config.pipeline
+        changes = [*variants.random_orders(sieves, ORDERS, seed=0), variants.without_learning(resolver)]
+        whole, *outcomes, self._unlearned = ablate(
+            self._trials(Oracle(names="system")), changes, added=sieves
+        )
         added = [each for each in outcomes if each.experiment == ADDED]
         self._orders = outcomes[len(added) :]
         runs = {

@@ -93,8 +93,19 @@ class Resolver:
             analyses = named[name](analyses)
         return analyses
 
-    def analyse(self, document: Document, until: str = "finish") -> Analysis:
-        return self.run([self.begin(document)], until=until)[0]
+    def analyse(
+        self, document: Document, until: str = "finish", rulebook: Rulebook | None = None
+    ) -> Analysis:
+        """One document as far as a stage, by its own rules or by others."""
+        analysis = self.begin(document)
+        analysis.rulebook = rulebook or analysis.rulebook
+        return self.run([analysis], until=until)[0]
+
+    def branch(self, analysis: Analysis, *, after: str, until: str = "finish", **layers: Any) -> Analysis:
+        """Go on with a copy, in which these layers are replaced. The analysis itself can be used again."""
+        other = copy(analysis)
+        vars(other).update(layers)
+        return self.run([other], after=after, until=until)[0]
 
     def __repr__(self) -> str:
         return f"Resolver({self.loaded.origins.files[-1][0].name.removesuffix('.yaml')!r})"
@@ -157,8 +168,9 @@ class Resolver:
                 return guesser.guess(fold_prose(document.text))
         return genre
 
-    def candidates(self, document: Document):  # TEMPORARY
-        return self.analyse(document, "extract").mentions
+    def config_for(self, document: Document) -> LoadedConfig:
+        """What the document's rulebook is compiled from."""
+        return self.loaded.informed() if document.knowledge else self.loaded
 
     def rulebook(self, genre: str, *, informed: bool = False) -> Rulebook:
         """`informed` is for a document that brings knowledge of its own."""

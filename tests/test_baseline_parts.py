@@ -299,7 +299,7 @@ SAYING = [
 def read(paper, write):
     def labelled(sentences):
         (record,) = formats.read([write("one.conll", document("one", sentences))])
-        return Labelled(Case(paper, record.document), record.chains)
+        return Labelled(Case.of(paper, record.document), record.chains)
 
     return labelled
 
@@ -320,7 +320,7 @@ def test_features_are_the_sieves_own(read, paper):
     assert pairs_at(case, written.conditions(case)["same_text"]) == [(4, 0)]
     assert pairs_at(case, basic(case)["same string"]) == [(4, 0)]
     fired = {(name, *pair) for name, flag in written.rules(case).items() for pair in pairs_at(case, flag)}
-    edges = paper.link(case.mentions.syntax.document).edges
+    edges = paper.analyse(case.analysis.document, "link").state.edges
     assert fired == {(f"linked by {edge.rule}", edge.anaphor, edge.antecedent) for edge in edges} != set()
 
 

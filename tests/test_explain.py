@@ -6,8 +6,8 @@ import pytest
 from corpus import TEMPLATES, corpus, document
 
 from hansieve import Document, Resolver
+from hansieve.evaluation.traces import traced
 from hansieve.sieves.explaining import Explainer
-from hansieve.sieves.trace import Trace
 
 STORY = Path(__file__).parent.parent / "data" / "story.txt"
 WORDS = {"person": "王磊", "pronoun": "他", "place": "北京", "goods": "什么"}
@@ -83,7 +83,7 @@ def test_one_of_several_documents_must_be_chosen(cli, write):
 @pytest.mark.parametrize("preset", ["paper", "fast"])
 def test_explanations_agree_with_what_the_resolver_did(preset):
     resolver, story = Resolver(preset), Document(STORY.read_text("utf-8"))
-    trace = Trace(resolver.candidates(story), resolver.rulebook(""))
+    _, trace = traced(resolver, resolver.analyse(story, "extract"))
     entity_of = {span: n for n, chain in enumerate(resolver(story).clusters) for span in chain}
     assert len(entity_of) > 4
     for one, other in combinations(entity_of, 2):

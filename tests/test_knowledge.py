@@ -120,7 +120,7 @@ def test_a_call_adds_to_the_resolvers_knowledge_and_leaves_it_unchanged():
 
 def test_without_knowledge_no_rule_of_it_is_compiled(fast):
     fast(STORY, {"names": BAOYU})
-    assert not any(name.startswith("knowledge.") for name in fast.link(Document(STORY)).rulebook.rules)
+    assert not any(name.startswith("knowledge.") for name in fast.begin(Document(STORY)).rulebook.rules)
 
 
 SPANS = st.tuples(st.integers(0, len(NEWS) - 1), st.integers(1, 12)).map(

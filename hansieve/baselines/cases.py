@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from hansieve.analysis import Analysis
 from hansieve.archive import Array
 from hansieve.config.loading import LoadedConfig
 from hansieve.document import Chains, Document
@@ -24,14 +25,13 @@ _FURTHER = 5  # and with this many more for each rule that accepts them, and for
 class Case(Memo):
     """Pairs are sorted by anaphor, and then from the nearest antecedent back."""
 
-    def __init__(self, resolver: Resolver, document: Document) -> None:
+    def __init__(self, pruned: Analysis, loaded: LoadedConfig) -> None:
         super().__init__()
-        self.loaded: LoadedConfig = resolver.loaded
-        if document.knowledge or self.loaded.config.knowledge:  # it must always win, and here it would not
+        document = pruned.document
+        if document.knowledge or loaded.config.knowledge:  # it must always win, and here it would not
             raise HansieveError("a baseline takes no `knowledge` or user dictionary; use a preset for that")
-        candidates = resolver.candidates(document)
-        self.rulebook = resolver.rulebook(candidates.genre)
-        self.mentions = engine.prune(candidates, self.rulebook.filters)
+        self.analysis, self.loaded = pruned, loaded
+        self.mentions, self.rulebook = pruned.mentions, pruned.rulebook
         self.size = size = len(self.mentions)
         if size > MOST_MENTIONS:
             problem = f"{size:,} mentions, and a baseline takes at most {MOST_MENTIONS:,}"
@@ -48,6 +48,10 @@ class Case(Memo):
         self.anaphors, distances = np.divmod(self._keys, max(size, 1))
         self.antecedents = self.anaphors - distances
         self.starts = np.searchsorted(self.anaphors, np.arange(size + 1))
+
+    @classmethod
+    def of(cls, resolver: Resolver, document: Document) -> "Case":
+        return cls(resolver.analyse(document, "prune"), resolver.loaded)
 
     def __len__(self) -> int:
         return len(self._keys)

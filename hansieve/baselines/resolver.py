@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from hansieve.analysis import Analysis
 from hansieve.baselines.cases import Case
 from hansieve.baselines.decoders import DECODERS
 from hansieve.baselines.loading import read_system
@@ -12,10 +13,9 @@ from hansieve.baselines.model import Model
 from hansieve.baselines.schema import System
 from hansieve.config.loading import LoadedConfig, load_config
 from hansieve.config.schema import Config
-from hansieve.document import Document
 from hansieve.errors import HansieveError, located
 from hansieve.resolver import Resolver
-from hansieve.sieves.state import State
+from hansieve.stages import Stage, stage
 
 PART = "baseline"
 
@@ -57,8 +57,14 @@ class BaselineResolver(Resolver):
     def __repr__(self) -> str:
         return f"BaselineResolver({self.model.system.learner!r}, {self.model.system.decoder!r})"
 
-    def link(self, document: Document) -> State:
-        return self.model.link(self.model.evidence(Case(self, document)))
+    @property
+    def stages(self) -> dict[str, Stage]:
+        return super().stages | {"link": _link(self.model, self.loaded)}
+
+
+@stage
+def _link(analysis: Analysis, model: Model, loaded: LoadedConfig) -> None:
+    analysis.state = model.link(model.evidence(Case(analysis, loaded)))
 
 
 def _needing_training(trained: System, wanted: System) -> list[str]:

@@ -49,7 +49,7 @@ def shuffled(records: Iterable[Record], seed: int = 0) -> list[Record]:
 
 def labelled(resolver: Resolver, records: Iterable[Record]) -> list[Labelled]:
     return [
-        Labelled(Case(resolver, record.document), record.chains) for record in progress(records, "reading")
+        Labelled(Case.of(resolver, record.document), record.chains) for record in progress(records, "reading")
     ]
 
 
@@ -101,7 +101,8 @@ class Trainer(Memo):
         ]
 
     def _scored(self, state: State, answer: Labelled) -> Scores:
-        return Scores.of(answer.chains, self._resolver.finish(state).clusters, CONLL_METRICS)
+        result = self._resolver.branch(answer.case.analysis, after="link", state=state).result
+        return Scores.of(answer.chains, result.clusters, CONLL_METRICS)
 
     def _part(self, key: Hashable, fit: Callable[[], T]) -> T:
         def timed() -> tuple[T, float]:
@@ -175,10 +176,10 @@ def train(
         corpus = corpus[: system.documents]
     log.info("reading %d documents to train on, and %d to tune on", len(corpus) + len(unlabelled), len(dev))
     examples = [
-        Labelled(Case(resolver, record.document), record.chains if system.is_supervised else [])
+        Labelled(Case.of(resolver, record.document), record.chains if system.is_supervised else [])
         for record in progress(corpus, "reading")
     ]
-    others = [Case(resolver, record.document) for record in progress(unlabelled, "reading")]
+    others = [Case.of(resolver, record.document) for record in progress(unlabelled, "reading")]
     trainer = Trainer(resolver, examples, labelled(resolver, dev), others, seed)
     log.info("fitting and tuning")
     return trainer.train(system, file.members)

@@ -12,6 +12,7 @@ from hansieve.errors import located
 from hansieve.evaluation.metrics import CONLL_METRICS
 from hansieve.formats.streams import write_text
 from hansieve.resolver import Resolver
+from hansieve.sieves.rules import Rulebook
 
 if TYPE_CHECKING:
     from hansieve.evaluation.variants import Variant
@@ -64,18 +65,19 @@ def register(commands: Commands) -> None:
 def ablate(options: Options) -> None:
     """Measure what each sieve, rule and veto of a config is worth."""
     from hansieve.evaluation import ablation, reports
-    from hansieve.evaluation.oracles import Oracle, case_of, inputs_with_keys
+    from hansieve.evaluation.oracles import Oracle, inputs_with_keys, trial_of, with_mentions
+    from hansieve.evaluation.rulebooks import in_use, sieves_with_rules
 
     if options.chart and options.chart.suffix.lower() != ".svg":
         raise located(options.chart, None, "the chart is an SVG file; end its name in .svg")
     resolver, oracle = common.resolver_of(options), Oracle(options.mentions, options.trees, options.names)
     wanted = _EXPERIMENTS if "all" in options.experiments else options.experiments
     pairs = inputs_with_keys(options.key, options.input, options.encoding, common.warn)
+    rulebooks = in_use(resolver, (with_mentions(document, key, oracle) for document, key in pairs))
     outcomes = ablation.ablate(
-        resolver,
-        (case_of(resolver, document, key, oracle) for document, key in common.counted(pairs)),
-        list(_variants(resolver, wanted, options)),
-        incremental="added" in wanted,
+        (trial_of(resolver, document, key, oracle) for document, key in common.counted(pairs)),
+        list(_variants(resolver, rulebooks, wanted, options)),
+        added=sieves_with_rules(rulebooks) if "added" in wanted else (),
         longest=options.longest_only,
     )
     rows = reports.rows_of(outcomes)
@@ -90,17 +92,20 @@ def ablate(options: Options) -> None:
             write_text(path, render(rows))
 
 
-def _variants(resolver: Resolver, wanted: Sequence[str], options: Options) -> Iterator["Variant"]:
+def _variants(
+    resolver: Resolver, rulebooks: Sequence[Rulebook], wanted: Sequence[str], options: Options
+) -> Iterator["Variant"]:
     from hansieve.evaluation import variants
+    from hansieve.evaluation.rulebooks import sieves_with_rules
 
     if "sieves" in wanted:
-        yield from variants.without_each_sieve(resolver)
+        yield from variants.without_each_sieve(rulebooks)
     if "rules" in wanted:
-        yield from variants.without_each_rule(resolver)
+        yield from variants.without_each_rule(rulebooks)
     if "vetoes" in wanted:
-        yield from variants.without_each_veto(resolver)
+        yield from variants.without_each_veto(rulebooks)
     if "orders" in wanted:
-        yield from variants.random_orders(resolver, options.orders, options.seed)
+        yield from variants.random_orders(sieves_with_rules(rulebooks), options.orders, options.seed)
     if "learning" in wanted:
         yield variants.without_learning(resolver)
 

@@ -55,7 +55,8 @@ def train(options: Options) -> None:
     with requiring("baselines"):
         import sklearn  # noqa: F401  (now, so that a missing extra costs no time)
     file = read_system(options.config)
-    resolver = common.resolver_of(options, load_config(file.mentions))
+    # With its folder first, as when it is used: a baseline does not learn the everyday convention.
+    resolver = common.resolver_of(options, load_config(file.mentions)).with_models(options.output)
     check_destination(options.output / CONFIG_NAME, resolver.loaded)
     corpus, dev, unlabelled = (
         training.shuffled(formats.read(paths, options.source_format, options.encoding), options.seed)

@@ -28,7 +28,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "one",
         metavar="MENTION",
-        help="its text (他), its text and which occurrence (他#2), or offsets (12-13)",
+        help="its text (他), its text and which occurrence (他#2), or offsets (12-13; a gap is 12-12)",
     )
     parser.add_argument("other", nargs="?", metavar="MENTION", help="without it, the first is described")
     parser.add_argument(
@@ -55,13 +55,12 @@ def register(commands: Commands) -> None:
 def explain(options: Options) -> None:
     """Say why two mentions are together, or why they are not."""
     from hansieve.evaluation.rulebooks import switched_off
+    from hansieve.evaluation.traces import traced
     from hansieve.sieves.explaining import Explainer
-    from hansieve.sieves.trace import Trace
 
     resolver = common.resolver_of(options)
-    candidates = resolver.candidates(_chosen_document(options))
-    trace = Trace(candidates, resolver.rulebook(candidates.genre))
-    explainer = Explainer(trace, switched_off(resolver, candidates.genre))
+    analysis, trace = traced(resolver, resolver.analyse(_chosen_document(options), "extract"))
+    candidates, explainer = trace.candidates, Explainer(trace, switched_off(resolver, analysis))
     one = _located(options.one, candidates, None)
     if options.other is None:
         _describe(explainer, trace.state.mentions if one in trace.row_at else candidates, one, options.json)
@@ -114,7 +113,7 @@ def _located(wanted: str, candidates: Mentions, after: Span | None) -> Span:
     text = candidates.syntax.document.text
     if offsets := _OFFSETS.fullmatch(wanted):
         start, end = map(int, offsets.groups())
-        if not start < end <= len(text):
+        if not start <= end <= len(text):
             raise HansieveError(
                 f"{wanted} is not a span of this text of {len(text)} characters; ends are exclusive"
             )

@@ -25,7 +25,8 @@ def named_genres(config: schema.Config) -> set[str]:
     rules = [rule for sieve in config.sieves.values() for rule in sieve.rules.values()]
     lists = [
         *(each.genres for each in config.prune.values()),
-        *(each.genres for each in (*config.vetoes.values(), *config.sieves.values(), *rules)),
+        *(each.genres for each in config.sieves.values()),
+        *(each.genres for each in (*config.vetoes.values(), *rules)),
     ]
     return {genre.lower() for genres in (config.genres, *lists) for genre in genres or ()}
 

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from hansieve.analysis import Analysis
 from hansieve.document import longest_only
 from hansieve.evaluation.metrics import CONLL_METRICS, Scores
-from hansieve.evaluation.oracles import Case
+from hansieve.evaluation.oracles import Trial
 from hansieve.evaluation.variants import WITHOUT_RULE, WITHOUT_SIEVE, Variant
-from hansieve.resolver import Resolver
-from hansieve.results.trees import trees_of
+from hansieve.results.trees import Tree, trees_of
 from hansieve.sieves import engine
 from hansieve.sieves.rules import Rulebook
 from hansieve.sieves.scores import PAIR_SCORES
@@ -39,27 +39,26 @@ class Outcome:
 
 
 def ablate(
-    resolver: Resolver,
-    cases: Iterable[Case],
+    trials: Iterable[Trial],
     variants: Sequence[Variant] = (),
     *,
-    incremental: bool = True,
+    added: Sequence[str] = (),
     longest: bool = False,
 ) -> list[Outcome]:
-    """The whole system first, then its sieves added one at a time, then the variants."""
-    ablation = _Ablation(resolver, variants, incremental, longest)
-    for case in cases:
-        ablation.add(case)
+    """The whole system first, then as it is after each of the `added` sieves, then the variants."""
+    ablation = _Ablation(variants, added, longest)
+    for trial in trials:
+        ablation.add(trial)
     return ablation.outcomes()
 
 
 class _Ablation:
-    def __init__(self, resolver: Resolver, variants: Sequence[Variant], incremental: bool, longest: bool):
-        self._resolver, self._variants, self._longest = resolver, variants, longest
+    def __init__(self, variants: Sequence[Variant], added: Sequence[str], longest: bool):
+        self._variants, self._longest = variants, longest
         self._whole = Outcome(WHOLE, "all sieves")
-        self._added = [Outcome(ADDED, name) for name in resolver.loaded.config.pipeline if incremental]
+        self._added = [Outcome(ADDED, name) for name in added]
         self._varied = [Outcome(variant.experiment, variant.name) for variant in variants]
-        self._rulebooks: dict[str, list[Rulebook]] = {}
+        self._rulebooks: dict[int, list[Rulebook]] = {}  # the variants of each rulebook
         self._verdicts: defaultdict[str, Counter[bool]] = defaultdict(Counter)  # on the links of each name
 
     def outcomes(self) -> list[Outcome]:
@@ -70,53 +69,64 @@ class _Ablation:
                 outcome.links, outcome.right = verdicts.total(), verdicts[True]
         return outcomes
 
-    def add(self, case: Case) -> None:
-        genre = case.candidates.genre
-        rulebook = self._resolver.rulebook(genre)
-        whole, made = State(case.mentions(rulebook), rulebook), [0]
-        for number, sieve in enumerate(rulebook.sieves):
-            engine.apply(sieve, whole)
-            made.append(len(whole.edges))
-            if self._added:
-                self._added[number].documents.append(self._score(whole, case))
-        scores = self._score(whole, case)
+    def add(self, trial: Trial) -> None:
+        own, pruned = trial.extracted.rulebook, trial.pruned()
+        whole, made = self._linked_stepwise(pruned, trial)
+        scores = self._score(whole, trial)
         self._whole.documents.append(scores)
-        self._judge_links(whole, case)
+        self._judge_links(whole, trial)
 
-        if genre not in self._rulebooks:
-            self._rulebooks[genre] = [variant.rulebook(genre) for variant in self._variants]
+        if id(own) not in self._rulebooks:
+            self._rulebooks[id(own)] = [variant.rulebook(trial.extracted) for variant in self._variants]
+        present = {name for rule in own.rules for name in (rule, sieve_of(rule))}
         fired = {name for edge in whole.edges for name in (edge.rule, sieve_of(edge.rule))}
-        is_replayable = not _ranks_entities(rulebook)
+        is_replayable = not _ranks_entities(own)
         for variant, changed, outcome in zip(
-            self._variants, self._rulebooks[genre], self._varied, strict=True
+            self._variants, self._rulebooks[id(own)], self._varied, strict=True
         ):
-            if variant.removes and is_replayable:
-                is_idle = variant.removes not in fired
-                outcome.documents.append(
-                    scores if is_idle else self._score(_rerun(whole, made, changed), case)
-                )
+            if variant.removes and variant.removes not in (fired if is_replayable else present):
+                outcome.documents.append(scores)
+            elif variant.removes and is_replayable:
+                outcome.documents.append(self._score(_rerun(whole, made, changed), trial))
             else:
-                mentions = whole.mentions if changed.filters is rulebook.filters else case.mentions(changed)
-                outcome.documents.append(self._score(engine.link(mentions, changed), case))
+                start = pruned if changed.filters is own.filters else trial.pruned(changed)
+                linked = trial.resolver.branch(start, after="prune", until="link", rulebook=changed)
+                outcome.documents.append(self._score(linked.state, trial))
 
-    def _score(self, state: State, case: Case) -> Scores:
+    def _linked_stepwise(self, pruned: Analysis, trial: Trial) -> tuple[State, list[int]]:
+        """The link stage a sieve at a time, and how many links there were before each."""
+        state, made = State(pruned.mentions, pruned.rulebook), [0]
+        wanted, scores = {outcome.name for outcome in self._added}, {}
+        for sieve in pruned.rulebook.sieves:
+            engine.apply(sieve, state)
+            made.append(len(state.edges))
+            if sieve.name in wanted:
+                scores[sieve.name] = self._score(state, trial)
+        latest = Scores.of(longest_only(trial.key) if self._longest else trial.key, [], CONLL_METRICS)
+        for outcome in self._added:  # only a document with knowledge has the sieves that apply it
+            outcome.documents.append(latest := scores.get(outcome.name, latest))
+        return state, made
+
+    def _score(self, state: State, trial: Trial) -> Scores:
         spans = state.mentions.text_spans
-        response = [
-            [spans[row] for row in tree] for tree in trees_of(state, self._resolver.models.calibration)
-        ]
+        response = [[spans[row] for row in tree] for tree in _trees(state, trial)]
         if self._longest:
-            return Scores.of(longest_only(case.key), longest_only(response), CONLL_METRICS)
-        return Scores.of(case.key, response, CONLL_METRICS)
+            return Scores.of(longest_only(trial.key), longest_only(response), CONLL_METRICS)
+        return Scores.of(trial.key, response, CONLL_METRICS)
 
-    def _judge_links(self, state: State, case: Case) -> None:
-        chain_of = {span: number for number, spans in enumerate(case.key) for span in spans}
+    def _judge_links(self, state: State, trial: Trial) -> None:
+        chain_of = {span: number for number, spans in enumerate(trial.key) for span in spans}
         chains = [chain_of.get(span) for span in state.mentions.text_spans]
-        for tree in trees_of(state, self._resolver.models.calibration):
+        for tree in _trees(state, trial):
             for row, tie in tree.items():
                 if tie:
                     is_right = chains[row] is not None and chains[row] == chains[tie.antecedent]
                     for name in (self._whole.name, tie.edge.rule, sieve_of(tie.edge.rule)):
                         self._verdicts[name][is_right] += 1
+
+
+def _trees(state: State, trial: Trial) -> Iterable[Tree]:
+    return trees_of(state, trial.resolver.models.calibration_for(state.mentions.genre))
 
 
 def _ranks_entities(rulebook: Rulebook) -> bool:

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import get_args
 
+from hansieve.annotate import Given
 from hansieve.config import schema
 from hansieve.config.compiling import named_genres
 from hansieve.config.loading import PRESETS
 from hansieve.config.reading import KeyPath
-from hansieve.document import Document, Span
+from hansieve.document import EVERYDAY, Document, Span
 from hansieve.evaluation import examples
 from hansieve.evaluation.dead_rules import why_dead
 from hansieve.evaluation.rulebooks import ungated, with_every_sieve, with_rules_on
-from hansieve.mention.syntax import Syntax
-from hansieve.mention.table import Mentions
+from hansieve.evaluation.traces import traced
 from hansieve.resolver import Resolver
 from hansieve.sieves.explaining import Explainer
 from hansieve.sieves.rules import Rule, Rulebook
@@ -45,17 +46,19 @@ class _Checker:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver, self._loaded = resolver, resolver.loaded
         genres = ["", *sorted(named_genres(self._loaded.config))]
-        self._in_use = [resolver.rulebook(genre) for genre in genres]
+        # Without the everyday network, no document is of that genre.
+        self._unlearned = set() if resolver.models.knows_everyday else {EVERYDAY}
+        self._in_use = [resolver.rulebook(genre) for genre in genres if genre not in self._unlearned]
         bare = ungated(with_every_sieve(self._loaded))
         self._bare = {genre: with_rules_on(bare, genre) for genre in genres}
 
     def report(self, name: str, spec: schema.Rule) -> RuleReport:
         where = "sieves", sieve_of(name), "rules", name.partition(".")[2]
         report = RuleReport(name, self._state(name), 0, [], [])
-        genre = spec.genres[0].lower() if spec.genres else ""
+        genre = self._genre_for(name)
         if reason := self._why_dead(report, where, genre):
             report.warnings.append(self._located(where, f"{name} can never fire: {reason}"))
-        rule = self._bare[genre].rules.get(name)
+        rule = None if genre in self._unlearned else self._bare[genre].rules.get(name)
         # A threshold of 0 or 1 is how tuning turns a scored rule off, and then it has nothing to show.
         written = list(_written(spec, where)) if rule and rule.is_possible else []
         for place, text in written:
@@ -64,6 +67,11 @@ class _Checker:
             except examples.ExampleError as error:
                 report.failures.append(self._located(place, f"this example cannot be read: {error}"))
         return replace(report, examples=len(written))
+
+    def _genre_for(self, name: str) -> str:
+        """The first in which the rule applies, by its own `genres` and its sieve's."""
+        genres = [genre for genre, rulebook in self._bare.items() if name in rulebook.rules]
+        return min(genres, key=self._unlearned.__contains__, default="")
 
     def _located(self, where: KeyPath, problem: str) -> str:
         return str(self._loaded.origins.error(where, problem))
@@ -89,26 +97,28 @@ class _Checker:
         if report.state == "unused":
             return f"its sieve is not in the pipeline; give {sieve_of(name)} a `before:` or an `after:`"
         if name not in self._bare[genre].rules:
-            return "its list of `genres` is empty"
+            return "its list of `genres` is empty, or shares none with its sieve's"
+        if genre in self._unlearned:
+            return "it is for `everyday` text, which this config's model has not learned"
         return None if self._bare[genre].rules[name].is_possible else "no probability passes its threshold"
 
     def _run(self, report: RuleReport, where: KeyPath, marked: examples.Marked, genre: str) -> None:
         """The rule alone, with the vetoes, on exactly the marked mentions."""
         resolver, rulebook = self._resolver, _alone(report.rule, self._bare[genre])
-        document = examples.document_of(marked, genre, resolver.models)
-        syntax = resolver.parse(document, propose=rulebook.needs_network)
-        given = _given(rulebook.rules[report.rule])
-        annotated = replace(syntax.annotated, is_plain_text=given == "text", has_own_trees=given == "trees")
-        mentions = Mentions(Syntax(annotated, syntax.lists, syntax.models), marked.entities)
-        trace = Trace(mentions, rulebook)
+        analysis = resolver.begin(document := examples.document_of(marked, genre, resolver))
+        analysis.given = "text" if genre == EVERYDAY else _given(rulebook.rules[report.rule])
+        analysis.rulebook = rulebook
+        resolver.run([analysis], until="extract")
+        mentions = analysis.mentions = analysis.mentions.with_spans(marked.entities)
+        _, trace = traced(resolver, analysis)
         numbers = dict(zip(mentions.text_spans, map(marked.entities.get, mentions.spans), strict=True))
         if where[-1] == "skips":
             faults = _unwanted(trace, {})
         else:
             faults = _unwanted(trace, numbers) + _wanting(trace, numbers)
             if self._is_users(where) and not faults:
-                candidates = resolver.candidates(Document(document.text) if given == "text" else document)
-                real = Explainer(Trace(candidates, resolver.rulebook(candidates.genre)))
+                whole = Document(document.text) if analysis.given == "text" else document
+                real = Explainer(traced(resolver, resolver.analyse(whole, "extract"))[1])
                 for absence in filter(None, (real.absence(span) for span in numbers if numbers[span])):
                     report.warnings.append(self._located(where, f"this passes, but in a full run {absence}"))
         report.failures.extend(self._located(where, f"{report.rule} {fault}") for fault in faults[:1])
@@ -122,12 +132,12 @@ def _written(spec: schema.Rule, where: KeyPath) -> Iterator[tuple[KeyPath, str]]
             yield (*where, "examples", number, kind), given[kind] or ""
 
 
-def _given(rule: Rule) -> str:
+def _given(rule: Rule) -> Given:
     """An example stands for the kind of input that its rule is for."""
     terms = [term for term in (*rule.anaphor, *rule.antecedent) if term.condition.attribute == "given"]
-    kinds = [
+    kinds: list[Given] = [
         kind
-        for kind in ("trees", "words", "text")
+        for kind in reversed(get_args(Given))
         if all(bool(t.condition.holds(kind)) != t.negated for t in terms)
     ]
     return kinds[0] if kinds else "trees"
@@ -135,7 +145,9 @@ def _given(rule: Rule) -> str:
 
 def _alone(name: str, rulebook: Rulebook) -> Rulebook:
     sieve = next(sieve for sieve in rulebook.sieves if sieve.name == sieve_of(name))
-    return replace(rulebook, extract=(), filters=(), sieves=(replace(sieve, rules=(rulebook.rules[name],)),))
+    rule = rulebook.rules[name]
+    extract = ("network",) if rule.sees_all else ()  # only the network tells a quotation from its mark
+    return replace(rulebook, extract=extract, filters=(), sieves=(replace(sieve, rules=(rule,)),))
 
 
 def _unwanted(trace: Trace, numbers: dict[Span, str | None]) -> list[str]:

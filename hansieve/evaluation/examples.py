@@ -1,18 +1,30 @@
 """Reads a rule's example: segmented text such as `[王 先生]1 说 [他/PN]1 同意`.
 
-`[…]1` is a mention of entity 1, and `[…]` one of no entity. A word may carry a `/TAG`, or a name's type
-such as `/PERSON`. `(VP … )` is a phrase, and `|` starts a new line. The annotator supplies the rest.
+`[…]1` is a mention of entity 1, and `[…]` one of no entity; `[∅]1` is a dropped subject. A word may
+carry a `/TAG`, or a name's type such as `/PERSON`. `(VP … )` is a phrase, and `|` starts a new line.
+The annotator supplies the rest.
 """
 
 import re
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from hansieve.document import NAME_TYPES, PROPER_TYPES, Document, Name, Span, Trees, word_spans
-from hansieve.lexicon.folding import fold_prose
-from hansieve.models.store import Models
+from hansieve.document import (
+    EVERYDAY,
+    NAME_TYPES,
+    ONTONOTES,
+    PROPER_TYPES,
+    Document,
+    Name,
+    Span,
+    Trees,
+    word_spans,
+)
+from hansieve.resolver import Resolver
+from hansieve.sieves.explaining import GAP
+from hansieve.sieves.rules import PHRASES_ONLY
 
-_TOKEN = re.compile(r"\[|\]\d*|\([A-Z]+(?=[\s\[(])|[()|\n]|[^\s\[\]()|]+")
+_TOKEN = re.compile(rf"\[{GAP}\]\d*|\[|\]\d*|\([A-Z]+(?=[\s\[(])|[()|\n]|[^\s\[\]()|]+")
 _TAGGED = re.compile(r"(.+)/([A-Z][A-Z_]*)")
 _TAG_OF_NAME = (
     dict.fromkeys(NAME_TYPES, "CD") | dict.fromkeys(PROPER_TYPES, "NR") | {"DATE": "NT", "TIME": "NT"}
@@ -38,6 +50,8 @@ def parse(text: str) -> Marked:
     for token in _TOKEN.findall(text):
         if token in "|\n":
             marked.lines.append([])
+        elif token.startswith(f"[{GAP}]"):
+            marked.entities[len(marked.labels), len(marked.labels)] = token.partition("]")[2]
         elif token == "(":
             raise ExampleError(
                 "a phrase opens with its label, as in (VP … ); write other brackets full-width"
@@ -69,21 +83,25 @@ def _close(token: str, opened: list[tuple[str, int]], marked: Marked) -> None:
         marked.entities[span] = token[1:]
 
 
-def document_of(marked: Marked, genre: str, models: Models) -> Document:
+def document_of(marked: Marked, genre: str, resolver: Resolver) -> Document:
     """An example that writes out any phrase gives its whole tree, and one that types any name gives all."""
-    document = Document.from_words(list(filter(None, marked.lines)), genre=genre)
-    layout = layout_of(fold_prose(document.text))
-    document = replace(document, sentences=layout.sentences, speakers=layout.speakers)
+    convention = EVERYDAY if genre == EVERYDAY else ONTONOTES
     # Given any layer, the annotator keeps the words, even if each is one character.
-    guessed = annotate(replace(document, names=[]), models, propose=False).document
+    document = Document.from_words(
+        list(filter(None, marked.lines)), genre=genre, names=[], convention=convention
+    )
+    guessed = resolver.analyse(replace(document, sentences=None), "annotate", PHRASES_ONLY).document
+    if guessed.words != document.words:
+        raise ExampleError("it holds markup, or a word that the config's knowledge cuts")
     tags = [
         _TAG_OF_NAME.get(label, label) or guess
         for label, guess in zip(marked.labels, guessed.tags or [], strict=True)
     ]
-    has_tree = len(marked.phrases) > len(marked.entities)
-    sentences = word_spans([layout.sentences], document.words or [])[0]
+    has_tree = len(marked.phrases) > sum(start < end for start, end in marked.entities)
+    sentences = word_spans([list(guessed.sentences or [])], document.words or [])[0]
     return replace(
         guessed,
+        genre=genre,
         tags=tags,
         names=_names(marked.labels) or None,
         trees=_trees(marked.phrases, sentences) if has_tree else guessed.trees,

@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from hansieve.document import Chains, Result, Span, longest_only, word_spans
 from hansieve.evaluation.metrics import CONLL_METRICS, Scores
-from hansieve.mention.syntax import Syntax
 from hansieve.mention.table import Mentions
 from hansieve.sieves.entities import Entities
 from hansieve.sieves.trace import Trace, objecting
@@ -58,13 +57,13 @@ class Review:
         return " ".join("".join([*parts, "]", text[edges[-1][0] :][:_CONTEXT]]).split())
 
 
-def review(result: Result, key: Chains, syntax: Syntax, trace: Trace | None, longest: bool) -> Review:
+def review(result: Result, key: Chains, candidates: Mentions, trace: Trace | None, longest: bool) -> Review:
     """With the `trace` of the run that gave the result, each missing link gets its cause."""
     response = result.clusters
     if longest:
         key, response = longest_only(key), longest_only(response)
     key, response = ([sorted(set(chain), key=_text_order) for chain in each] for each in (key, response))
-    describe = _describer(syntax, [span for chain in (*key, *response) for span in chain])
+    describe = _describer(candidates, [span for chain in (*key, *response) for span in chain])
     in_key, in_response = _chain_numbers(key), _chain_numbers(response)
     made = {(each.start, each.end): each for entity in result.entities for each in entity.mentions}
 
@@ -134,10 +133,10 @@ def _chains(links: Sequence[Pair]) -> Chains:
     return list(chains.values())
 
 
-def _describer(syntax: Syntax, spans: list[Span]) -> dict[Span, tuple[str, str]]:
+def _describer(candidates: Mentions, spans: list[Span]) -> dict[Span, tuple[str, str]]:
     """The kind and the head of any span, whether or not the resolver would find it."""
-    in_words = word_spans([spans], syntax.document.words or [])[0]
-    mentions = Mentions(syntax, {(start, end) for start, end in in_words if 0 <= start < end})
+    in_words = word_spans([spans], candidates.syntax.document.words or [])[0]
+    mentions = candidates.with_spans({(start, end) for start, end in in_words if 0 <= start < end})
     described = dict(zip(mentions.spans, zip(mentions["kind"], mentions["head"], strict=True), strict=True))
     return {span: described.get(words, (UNKNOWN, "")) for span, words in zip(spans, in_words, strict=True)}
 

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Literal
 
 from hansieve import formats
+from hansieve.analysis import Analysis
 from hansieve.document import Chains, Document, word_spans
 from hansieve.errors import located
 from hansieve.evaluation.scoring import Annotation, matched
 from hansieve.formats.record import Record
-from hansieve.mention.table import Mentions
 from hansieve.resolver import Resolver
-from hansieve.sieves import engine
 from hansieve.sieves.rules import Rulebook
 
 
@@ -29,15 +28,19 @@ class Oracle:
 
 
 @dataclass(frozen=True)
-class Case:
-    """A document that is ready for any rulebook, and its answer."""
+class Trial:
+    """A document that has its candidates and is ready for any rulebook, and its answer."""
 
-    candidates: Mentions
+    resolver: Resolver
+    extracted: Analysis
     key: Chains
     is_pruned: bool
 
-    def mentions(self, rulebook: Rulebook) -> Mentions:
-        return self.candidates if self.is_pruned else engine.prune(self.candidates, rulebook.filters)
+    def pruned(self, rulebook: Rulebook | None = None) -> Analysis:
+        rulebook = rulebook or self.extracted.rulebook
+        if self.is_pruned:
+            rulebook = replace(rulebook, filters=())
+        return self.resolver.branch(self.extracted, after="extract", until="prune", rulebook=rulebook)
 
 
 def inputs_with_keys(
@@ -62,22 +65,32 @@ def inputs_with_keys(
     return [(pair.response.record.document, pair.key.record) for pair in matched(expected, found, warn)]
 
 
-def case_of(resolver: Resolver, document: Document, key: Record, oracle: Oracle) -> Case:
-    found = resolver.candidates(_with_names(document, key, oracle))
-    described, spans = found, set(found.spans)
+def trial_of(resolver: Resolver, document: Document, key: Record, oracle: Oracle) -> Trial:
+    found = described = resolver.analyse(
+        _with_names(with_mentions(document, key, oracle), key, oracle), "extract"
+    )
+    spans = set(found.mentions.spans)
     if oracle.trees == "gold" or oracle.mentions == "gold-trees":
         gold = _gold(key, document, "trees")
         # Names stay as they were, so that gold tags do not improve them.
-        annotated = replace(found.syntax.document, tags=gold.tags, trees=gold.trees)
-        on_gold_trees = resolver.candidates(annotated)
+        on_gold_trees = resolver.analyse(replace(found.document, tags=gold.tags, trees=gold.trees), "extract")
         described = on_gold_trees if oracle.trees == "gold" else found
-        spans = set(on_gold_trees.spans) if oracle.mentions == "gold-trees" else spans
-    is_pruned = oracle.mentions in ("gold", "perfect-pruning")
-    if is_pruned:
-        chains = word_spans(key.chains, found.syntax.document.words or [])
-        right = {(start, end) for chain in chains for start, end in chain if 0 <= start < end}
-        spans = right if oracle.mentions == "gold" else spans & right
-    return Case(Mentions(described.syntax, spans), key.chains, is_pruned)
+        spans = set(on_gold_trees.mentions.spans) if oracle.mentions == "gold-trees" else spans
+    if is_pruned := oracle.mentions == "perfect-pruning":
+        right = {span for chain in word_spans(key.chains, found.document.words or []) for span in chain}
+        spans -= {found.mentions.spans[row] for row in found.mentions.phrase_rows} - right
+    described.mentions = described.mentions.with_spans(spans)
+    return Trial(resolver, described, key.chains, is_pruned)
+
+
+def with_mentions(document: Document, key: Record, oracle: Oracle) -> Document:
+    """Gold mentions are given as a user would give them."""
+    if oracle.mentions != "gold":
+        return document
+    spans = sorted({span for chain in key.chains for span in chain if document.text[slice(*span)].strip()})
+    return replace(
+        document, knowledge={**(document.knowledge or {}), "mentions": spans, "only_mentions": True}
+    )
 
 
 def _with_names(document: Document, key: Record, oracle: Oracle) -> Document:

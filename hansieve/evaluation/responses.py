@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
+from hansieve.analysis import Analysis
 from hansieve.document import Chains, Document, Entity, Mention, Result, Span
 from hansieve.evaluation.mistakes import Review, review
 from hansieve.evaluation.scoring import Matched
+from hansieve.evaluation.traces import traced
 from hansieve.formats.jsonl import JsonRecord
 from hansieve.formats.record import Record
 from hansieve.resolver import Resolver
+from hansieve.sieves.rules import PHRASES_ONLY
 from hansieve.sieves.trace import Trace
 
 _TRIALS = 5  # documents with entities that no run reproduces, after which the response is taken to be foreign
@@ -47,26 +50,25 @@ class Reviewer:
     def __call__(self, pair: Matched) -> Review:
         key, has_text = pair.key.record, None not in list(pair.response.units[:1])
         chains = _in_characters(pair)
-        for run, trace in self._traces(
+        for run, linked, trace in self._traces(
             pair.response.record.document if has_text else key.document, key.document
         ):
-            result = run.resolver.finish(trace.state)
+            result = run.resolver.branch(linked, after="link").result
             if _unordered(result.clusters) == _unordered(chains):
                 if chains:
                     self._reproduced += 1
                     self._runs.sort(key=lambda other: other is not run)
                 result = Result(replace(result.document, genre=key.document.genre), result.entities)
-                return review(result, key.chains, trace.state.mentions.syntax, trace, self._longest)
+                return review(result, key.chains, trace.candidates, trace, self._longest)
         self.unexplained += 1
         result = _as_stated(key.document, chains, pair.response.record)
-        return review(
-            result, key.chains, self._resolver.parse(key.document, propose=False), None, self._longest
-        )
+        phrases = self._resolver.analyse(key.document, "extract", PHRASES_ONLY).mentions
+        return review(result, key.chains, phrases, None, self._longest)
 
-    def _traces(self, response: Document, key: Document) -> Iterator[tuple[_Run, Trace]]:
+    def _traces(self, response: Document, key: Document) -> Iterator[tuple[_Run, Analysis, Trace]]:
         for run in list(self._runs) if self._reproduced or self.unexplained < _TRIALS else ():
-            candidates = run.resolver.candidates(key if run.reads_key else response)
-            yield run, Trace(candidates, run.resolver.rulebook(candidates.genre))
+            extracted = run.resolver.analyse(key if run.reads_key else response, "extract")
+            yield run, *traced(run.resolver, extracted)
 
 
 def _in_characters(pair: Matched) -> Chains:

@@ -90,9 +90,13 @@ class Mentions:
         quotations = set(self.quotation_rows)
         return [row for row, (start, end) in enumerate(self.spans) if start < end and row not in quotations]
 
+    def with_spans(self, spans: Iterable[Span]) -> "Mentions":
+        """Other mentions of the same document."""
+        return Mentions(self.syntax, spans, self.speech)
+
     def select(self, rows: Sequence[int]) -> "Mentions":
         """Keep these rows, which must be in order, and the columns that still hold."""
-        selected = Mentions(self.syntax, (), self.speech)
+        selected = self.with_spans(())
         selected.spans = [self.spans[row] for row in rows]
         selected._columns = {
             name: [column[row] for row in rows]

@@ -11,6 +11,7 @@ from hansieve.sieves.rules import Rule, Sieve
 from hansieve.sieves.state import Edge, State
 from hansieve.sieves.trace import Trace, objecting, sieve_of
 
+GAP = "∅"  # how a dropped subject is shown, and marked in an example
 _MOST_OVERLAPPING = 5
 
 
@@ -21,7 +22,7 @@ class Phrase:
     end: int
 
     def __str__(self) -> str:
-        return f"{''.join(self.text.splitlines())} {self.start}-{self.end}"
+        return f"{''.join(self.text.splitlines()) or GAP} {self.start}-{self.end}"
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,8 @@ class Explainer:
         rows = self._trace.row_at[one], self._trace.row_at[other]
         if self._state.entities.of[rows[0]] == self._state.entities.of[rows[1]]:
             return Explanation(*phrases, together=True, path=list(map(self._link, self._trace.path(*rows))))
-        attempts = sorted(self._attempts(max(rows), min(rows)), key=_distance)
+        earlier, later = sorted(rows, key=self._state.mentions["turn"].__getitem__)
+        attempts = sorted(self._attempts(later, earlier), key=_distance)
         return Explanation(*phrases, vetoes=objecting(self._state, *rows), attempts=attempts)
 
     def links_of(self, span: Span) -> list[Link]:
@@ -145,7 +147,9 @@ class Explainer:
     def _attempt(self, sieve: Sieve, rule: Rule, state: State, anaphor: int, antecedent: int) -> Attempt:
         seen = findings(rule, state, anaphor, antecedent)
         obstacle = None
-        if vetoes := objecting(state, anaphor, antecedent, rule.exempt):
+        if not rule.sees_all and not {anaphor, antecedent}.issubset(state.rows):
+            obstacle = "sees no dropped subject or quotation"
+        elif vetoes := objecting(state, anaphor, antecedent, rule.exempt):
             obstacle = f"is vetoed by {', '.join(vetoes)}"
         elif sieve.first_mentions_only and not state.entities.is_first[anaphor]:
             members = state.entities.members(state.entities.of[anaphor])

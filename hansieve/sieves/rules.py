@@ -160,3 +160,6 @@ class Rulebook:
         needs += [pattern.needs for pattern in (*self.vetoes, *self.rules.values())]
         needs += [{PAIR_SCORES[score].needs} for sieve in self.sieves for score in sieve.scores]
         return "network" in self.extract or any(each & {"network", "pruner"} for each in needs)
+
+
+PHRASES_ONLY = Rulebook(("phrases",), (), (), (), {})  # for describing a document without linking it

@@ -35,9 +35,9 @@ def objecting(state: State, one: int, other: int, exempt: frozenset[str] = froze
 class Trace:
     """Spans count the code points of the document's text."""
 
-    def __init__(self, candidates: Mentions, rulebook: Rulebook) -> None:
+    def __init__(self, candidates: Mentions, state: State) -> None:
         self.candidates = candidates
-        self.state = engine.link(engine.prune(candidates, rulebook.filters), rulebook)
+        self.state = state
 
     @cached_property
     def row_at(self) -> dict[Span, int]:

@@ -16,10 +16,9 @@ from hansieve.document import longest_only
 from hansieve.errors import HansieveError
 from hansieve.files import replacing
 from hansieve.formats.streams import Lines
-from hansieve.mention.extraction import extract
 from hansieve.mention.table import Mentions
 from hansieve.resolver import Resolver
-from hansieve.sieves.rules import Rulebook
+from hansieve.sieves.rules import PHRASES_ONLY, Rulebook
 from hansieve.training.calibrating import fit_calibration
 from hansieve.training.corpus import FOLDS, Example, completed
 from hansieve.training.counting import count_lexicon
@@ -95,7 +94,10 @@ class _Run:
             states = stacking.stack(cases, self._save, self._recipe.seed, start)
         else:
             views = [View(example.document, example.chains, example.fold) for example in self._examples]
-            states = [self._resolvers[view.fold].link(view.document) for view in progress(views, "resolving")]
+            states = [
+                self._resolvers[view.fold].analyse(view.document, "link").state
+                for view in progress(views, "resolving")
+            ]
         resolved = [(state, view.chains) for state, view in zip(states, views, strict=True)]
         calibration = self._recalibration() if start else fit_calibration(resolved)
         calibration.save(self.folder(None) / "calibration.npz")
@@ -135,16 +137,17 @@ class _Run:
         log.info("counting the lexicon")
         corpus = []
         for example in progress(self._examples, "reading"):
-            syntax = self._resolvers[example.fold].parse(example.document, propose=False)
-            corpus.append((example.fold, (extract(syntax, ["phrases"]), example.chains)))
+            phrases = (
+                self._resolvers[example.fold].analyse(example.document, "extract", PHRASES_ONLY).mentions
+            )
+            corpus.append((example.fold, (phrases, example.chains)))
         self._save(
             "counts", lambda held_out: count_lexicon(each for fold, each in corpus if fold != held_out)
         )
 
     def _candidates(self, view: View) -> tuple[Mentions, Rulebook]:
-        resolver = self._resolvers[view.fold]
-        candidates = resolver.candidates(view.document)
-        return candidates, resolver.rulebook(candidates.genre)
+        analysis = self._resolvers[view.fold].analyse(view.document, "extract")
+        return analysis.mentions, analysis.rulebook
 
     def _networks(self) -> None:
         from hansieve.training.network.encoded import ENCODER_LAYERS

@@ -6,15 +6,12 @@ and the old thresholds would cut links that are still worth making.
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from hansieve.config.compiling import compile_rulebook
 from hansieve.config.schema import Settings
-from hansieve.mention.table import Mentions
 from hansieve.resolver import Resolver
-from hansieve.sieves import engine
 from hansieve.sieves.scores.ranked import RANKERS
 from hansieve.sieves.state import State
 from hansieve.training.corpus import Example
-from hansieve.training.tuning import Tuner
+from hansieve.training.tuning import Tuned, Tuner
 
 _ADAPTED_SCORES = ("mention", *RANKERS)
 _FACTORS = (0.35, 0.6, 1.4)  # few and wide, since each costs a pass over the corpus
@@ -28,8 +25,8 @@ class ThresholdTuner(Tuner):
         self._by_fold = by_fold
         super().__init__(by_fold[None], examples)
 
-    def _candidates_of(self, example: Example) -> Mentions:
-        return self._by_fold[example.fold].candidates(example.document)
+    def _resolver_of(self, example: Example) -> Resolver:
+        return self._by_fold[example.fold]
 
     def _options(self, settings: Settings) -> Iterator[list[Settings]]:
         conditions = self._resolver.loaded.config.conditions.values()
@@ -45,13 +42,6 @@ class ThresholdTuner(Tuner):
 
     def refit(self) -> tuple[dict[str, float], list[State]]:
         """The thresholds that should change, and the documents as resolved with them."""
-        changed = self._climb(self.start, range(len(self._examples)), _LEAST_GAIN).thresholds
-        settings = Settings(thresholds=self.start.thresholds | changed, switches=self.start.switches)
-        rulebooks = {
-            genre: compile_rulebook(self._resolver.loaded, genre, settings)
-            for genre in {each.genre for each in self._candidates}
-        }
-        return changed, [
-            engine.link(engine.prune(each, rulebooks[each.genre].filters), rulebooks[each.genre])
-            for each in self._candidates
-        ]
+        everything = range(len(self._examples))
+        changes = self._climb(Settings(), everything, _LEAST_GAIN)
+        return changes.thresholds, [each.state for each in self._linked(Tuned(changes, {}), everything)]

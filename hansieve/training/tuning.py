@@ -1,19 +1,18 @@
 """Searches thresholds and switches for the best CoNLL F1: in general first, and then genre by genre."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
-from hansieve.config.compiling import compile_rulebook, switch_names
+from hansieve.analysis import Analysis
+from hansieve.config.compiling import compile_rulebook, settings_for, switch_names
 from hansieve.config.schema import Settings
 from hansieve.document import longest_only
 from hansieve.evaluation.metrics import CONLL_METRICS, Scores
-from hansieve.mention.table import Mentions
 from hansieve.resolver import Resolver
 from hansieve.results.trees import trees_of
-from hansieve.sieves import engine
 from hansieve.sieves.rules import Rulebook
 from hansieve.training.corpus import Example
 from hansieve.training.progress import log, progress
@@ -27,8 +26,10 @@ _FEWEST_GENRE_DOCUMENTS = 5
 
 @dataclass(frozen=True)
 class Tuned:
+    """Changes to a config. A general one holds in every genre, whatever the config had for that genre."""
+
     general: Settings
-    genres: dict[str, Settings]  # each holds only what differs from the general settings
+    genres: dict[str, Settings]
 
     def for_genre(self, genre: str) -> Settings:
         return _changed(self.general, self.genres.get(genre, Settings()))
@@ -47,24 +48,32 @@ def _changed(settings: Settings, change: Settings) -> Settings:
 class Tuner:
     def __init__(self, resolver: Resolver, examples: Sequence[Example]) -> None:
         self._resolver, self._examples = resolver, examples
-        self._candidates = [self._candidates_of(example) for example in progress(examples, "reading")]
+        self._extracted = [
+            self._resolver_of(example).analyse(example.document, "extract")
+            for example in progress(examples, "reading")
+        ]
+        self._genres = [analysis.document.genre for analysis in self._extracted]
         self._scores: dict[tuple[bytes, int], Scores] = {}
         config = resolver.loaded.config
-        self.start = Settings(thresholds=config.thresholds, switches=config.switches)
-        self._switches = [
-            name
-            for name in switch_names(config)
-            if name.split(".")[0] in (*config.pipeline, "prune", "vetoes")
+        every = [
+            compile_rulebook(
+                resolver.loaded, genre, Settings(thresholds=settings_for(config, genre).thresholds)
+            )
+            for genre in set(self._genres)
         ]
+        present = {name for each in every for name in each.rules}
+        present.update(f"prune.{each.name}" for rulebook in every for each in rulebook.filters)
+        present.update(f"vetoes.{each.name}" for rulebook in every for each in rulebook.vetoes)
+        self._switches = [name for name in switch_names(config) if name in present]
 
-    def _candidates_of(self, example: Example) -> Mentions:
-        return self._resolver.candidates(example.document)
+    def _resolver_of(self, example: Example) -> Resolver:
+        return self._resolver
 
     def tune(self, documents: Sequence[int]) -> Tuned:
-        general = _changed(self.start, self._climb(self.start, documents, _LEAST_GAIN))
+        general = self._climb(Settings(), documents, _LEAST_GAIN)
         by_genre: dict[str, list[int]] = {}
         for number in documents:
-            by_genre.setdefault(self._candidates[number].genre, []).append(number)
+            by_genre.setdefault(self._genres[number], []).append(number)
         genres = {
             genre: self._climb(general, numbers, _LEAST_GENRE_GAIN)
             for genre, numbers in sorted(by_genre.items())
@@ -82,27 +91,30 @@ class Tuner:
         return total
 
     def score(self, tuned: Tuned, documents: Sequence[int]) -> Scores:
-        total = Scores()
-        rulebooks: dict[str, Rulebook] = {}
-        for number in documents:
-            genre = self._candidates[number].genre
-            settings = tuned.for_genre(genre)
-            key = msgspec.json.encode(settings, order="sorted"), number
-            if key not in self._scores:
-                if genre not in rulebooks:
-                    rulebooks[genre] = compile_rulebook(self._resolver.loaded, genre, settings)
-                self._scores[key] = self._resolve(number, rulebooks[genre])
-            total += self._scores[key]
-        return total
+        keys = {
+            number: (msgspec.json.encode(tuned.for_genre(self._genres[number]), order="sorted"), number)
+            for number in documents
+        }
+        new = [number for number in documents if keys[number] not in self._scores]
+        for number, analysis in zip(new, self._linked(tuned, new), strict=True):
+            calibration = self._resolver.models.calibration_for(analysis.document.genre)
+            spans, key = analysis.mentions.text_spans, self._examples[number].chains
+            response = [[spans[row] for row in tree] for tree in trees_of(analysis.state, calibration)]
+            key = longest_only(key) if analysis.given == "text" else key
+            self._scores[keys[number]] = Scores.of(key, response, CONLL_METRICS)
+        return sum((self._scores[keys[number]] for number in documents), Scores())
 
-    def _resolve(self, number: int, rulebook: Rulebook) -> Scores:
-        mentions = engine.prune(self._candidates[number], rulebook.filters)
-        trees = trees_of(engine.link(mentions, rulebook), self._resolver.models.calibration)
-        response = [[mentions.text_spans[row] for row in tree] for tree in trees]
-        key = self._examples[number].chains
-        return Scores.of(
-            longest_only(key) if mentions.syntax.annotated.is_plain_text else key, response, CONLL_METRICS
-        )
+    def _linked(self, tuned: Tuned, documents: Iterable[int]) -> Iterator[Analysis]:
+        """As a config with these changes would link them."""
+        rulebooks: dict[tuple[str, bool], Rulebook] = {}
+        for number in documents:
+            extracted, resolver = self._extracted[number], self._resolver_of(self._examples[number])
+            genre, document = self._genres[number], extracted.document
+            if (kind := (genre, bool(document.knowledge))) not in rulebooks:
+                loaded = resolver.config_for(document)
+                settings = _changed(settings_for(loaded.config, genre), tuned.for_genre(genre))
+                rulebooks[kind] = compile_rulebook(loaded, genre, settings)
+            yield resolver.branch(extracted, after="extract", until="link", rulebook=rulebooks[kind])
 
     def _climb(self, start: Settings, documents: Sequence[int], least_gain: float) -> Settings:
         """The changes to `start` that greedy search finds worthwhile."""
@@ -110,11 +122,13 @@ class Tuner:
         def f1(changes: Settings) -> float:
             return self.score(Tuned(_changed(start, changes), {}), documents).conll
 
+        commonest = max(sorted(set(self._genres)), key=[self._genres[number] for number in documents].count)
+        current = _changed(settings_for(self._resolver.loaded.config, commonest), start)
         kept = Settings()
         first = best = f1(kept)
         for _ in range(_ROUNDS):
             before = best
-            for options in progress(list(self._options(_changed(start, kept))), "tuning"):
+            for options in progress(list(self._options(_changed(current, kept))), "tuning"):
                 tried = [(f1(changes), changes) for changes in (_changed(kept, option) for option in options)]
                 score, changes = max(tried, key=lambda pair: pair[0])
                 if score >= best + least_gain:

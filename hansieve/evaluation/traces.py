@@ -1,0 +1,11 @@
+"""Runs a resolver's stages, and keeps what an explanation needs."""
+
+from hansieve.analysis import Analysis
+from hansieve.resolver import Resolver
+from hansieve.sieves.trace import Trace
+
+
+def traced(resolver: Resolver, extracted: Analysis) -> tuple[Analysis, Trace]:
+    """From an analysis that has its candidates to one that has its links."""
+    linked = resolver.branch(extracted, after="extract", until="link")
+    return linked, Trace(extracted.mentions, linked.state)
