@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from hansieve.annotate import Annotated, Given
+from hansieve.annotate import Given
 from hansieve.document import Document, Result
-from hansieve.knowledge.finding import Known
+from hansieve.knowledge.matches import Known
 from hansieve.layout import Layout
 from hansieve.mention.table import Mentions
+from hansieve.models.proposals import Proposals
+from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.rules import Rulebook
-from hansieve.sieves.state import State
 
 
 @dataclass
@@ -20,7 +21,8 @@ class Analysis:
     rulebook: Rulebook
     layout: Layout = field(init=False, repr=False)
     known: Known | None = field(init=False, repr=False)
-    annotated: Annotated = field(init=False, repr=False)
+    words: list[str] = field(init=False, repr=False)  # folded, and without white space
+    proposals: Proposals | None = field(init=False, repr=False)  # with spans that count words
     mentions: Mentions = field(init=False, repr=False)  # all candidates, and then those that pruning leaves
-    state: State = field(init=False, repr=False)
+    state: Linkage = field(init=False, repr=False)
     result: Result = field(init=False, repr=False)

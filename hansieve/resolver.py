@@ -20,6 +20,7 @@ from hansieve.knowledge.terms import Knowledge
 from hansieve.lexicon import Lexicon
 from hansieve.lexicon.folding import fold_prose
 from hansieve.models.network import ANY_GENRE
+from hansieve.models.scorer import Scorer
 from hansieve.models.store import Models
 from hansieve.sieves.rules import Rulebook
 
@@ -78,8 +79,10 @@ class Resolver:
             "knowledge": stages.apply_knowledge(self._knowledge),
             "annotate": stages.annotate(models, lexicon),
             "extract": stages.extract(models, lexicon),
+            "screen": stages.screen(),
+            "score": stages.score(models),
             "prune": stages.prune(),
-            "link": stages.link(),
+            "link": stages.link(self.ranker),
             "finish": stages.finish(models, lexicon, self._min_confidence, self._singletons),
         }
 
@@ -180,6 +183,9 @@ class Resolver:
                 self.loaded.informed() if informed else self.loaded, key[0]
             )
         return self._rulebooks[key]
+
+    def ranker(self, name: str) -> Scorer:
+        return self.models.scorer(name)
 
     def with_models(self, folder: Path) -> "Resolver":
         """The same, taking each part of its model from this folder if it is there."""

@@ -6,18 +6,23 @@ from typing import Concatenate, ParamSpec
 
 from hansieve import annotate as annotation
 from hansieve.analysis import Analysis
-from hansieve.annotate.informing import informed
 from hansieve.annotate.stanza import with_stanza_layers
 from hansieve.document import EVERYDAY
 from hansieve.knowledge.facts import DocumentFacts, facts_of
+from hansieve.knowledge.layers import informed
 from hansieve.knowledge.terms import Knowledge
 from hansieve.layout import corpus_layout, text_layout
 from hansieve.lexicon import Lexicon
 from hansieve.mention import extraction
+from hansieve.mention.names import Names
+from hansieve.mention.pruner import with_pruner_scores
+from hansieve.mention.speech import Speech
 from hansieve.mention.syntax import Syntax
+from hansieve.mention.table import Mentions
 from hansieve.models.store import Models
 from hansieve.results import result_of
 from hansieve.sieves import engine
+from hansieve.sieves.state import Rankers
 
 Stage = Callable[[list[Analysis]], list[Analysis]]
 Needs = ParamSpec("Needs")
@@ -59,7 +64,7 @@ def apply_knowledge(analysis: Analysis, knowledge: Knowledge | None) -> None:
 
 @stage
 def annotate(analysis: Analysis, models: Models, lexicon: Lexicon) -> None:
-    analysis.annotated = annotation.annotate(
+    analysis.document, analysis.words, analysis.proposals = annotation.annotate(
         analysis.document,
         analysis.given,
         analysis.layout,
@@ -68,23 +73,54 @@ def annotate(analysis: Analysis, models: Models, lexicon: Lexicon) -> None:
         lexicon,
         propose=analysis.rulebook.needs_network,
     )
-    analysis.document = analysis.annotated.document
 
 
 @stage
 def extract(analysis: Analysis, models: Models, lexicon: Lexicon) -> None:
-    syntax = Syntax(analysis.annotated, lexicon.lists, models)
-    analysis.mentions = extraction.extract(syntax, analysis.rulebook.extract)
+    document, layout, known = analysis.document, analysis.layout, analysis.known
+    syntax = Syntax(document, analysis.words, lexicon)
+    known_spans = known.mentions_over(document.words or []) if known else {}
+    table = Mentions(
+        document,
+        analysis.given,
+        layout,
+        known,
+        known_spans,
+        analysis.proposals,
+        syntax,
+        Names(document.names or [], syntax, lexicon),
+        Speech(document, layout, syntax, known_spans, lexicon),
+        lexicon,
+        models.counts,
+    )
+    analysis.mentions = extraction.extract(table, analysis.rulebook.extract)
+
+
+@stage
+def screen(analysis: Analysis) -> None:
+    analysis.mentions = engine.prune(analysis.mentions, analysis.rulebook.early_filters)
+
+
+@stage
+def score(analysis: Analysis, models: Models) -> None:
+    """The everyday network has scored its own mentions, and a config without a network has no pruner."""
+    if (
+        analysis.mentions
+        and analysis.proposals
+        and analysis.document.genre != EVERYDAY
+        and models.has("pruner")
+    ):
+        analysis.mentions = with_pruner_scores(analysis.mentions, models.scorer("pruner"))
 
 
 @stage
 def prune(analysis: Analysis) -> None:
-    analysis.mentions = engine.prune(analysis.mentions, analysis.rulebook.filters)
+    analysis.mentions = engine.prune(analysis.mentions, analysis.rulebook.late_filters)
 
 
 @stage
-def link(analysis: Analysis) -> None:
-    analysis.state = engine.link(analysis.mentions, analysis.rulebook)
+def link(analysis: Analysis, rankers: Rankers) -> None:
+    analysis.state = engine.link(analysis.mentions, analysis.rulebook, rankers)
 
 
 @stage

@@ -1,15 +1,15 @@
 """Gives a document the layers that it lacks: sentences, speakers, words, tags, names and trees."""
 
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import compress
 from typing import Literal
 
 from hansieve.annotate.bio import tagged_names
 from hansieve.annotate.embedded import NetworkPass
-from hansieve.annotate.informing import with_known_names
 from hansieve.document import EVERYDAY, Document
-from hansieve.knowledge.finding import Known
+from hansieve.knowledge.layers import with_known_names
+from hansieve.knowledge.matches import Known
 from hansieve.layout import Layout
 from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
@@ -18,16 +18,6 @@ from hansieve.models.store import Models
 from hansieve.recutting import joined_over, with_sentences, with_words
 
 Given = Literal["text", "words", "trees"]  # what the input brought
-
-
-@dataclass(frozen=True)
-class Annotated:
-    document: Document  # with every layer
-    given: Given
-    layout: Layout
-    words: list[str]  # folded, and without white space
-    proposals: Proposals | None  # with spans that count words
-    known: Known | None = None  # likewise
 
 
 def given_by(document: Document) -> Given:
@@ -57,8 +47,8 @@ def annotate(
     lexicon: Lexicon,
     *,
     propose: bool,
-) -> Annotated:
-    """With `propose`, also ask the network for likely mentions and links."""
+) -> tuple[Document, list[str], Proposals | None]:
+    """The whole document and its folded words; with `propose`, the network's mentions and links too."""
     proposals = None
     if propose or document.words is None or document.tags is None or document.trees is None:
         network = models.everyday_network if document.genre == EVERYDAY else models.network
@@ -68,7 +58,4 @@ def annotate(
         words = [sys.intern("".join(word.split())) for word in words]
     if document.names is None:
         document = replace(document, names=tagged_names(models.name_tagger.tag(words, document.tags or [])))
-    if known:
-        known = known.over_words(document.words or [])
-        document = with_known_names(document, known)
-    return Annotated(document, given, layout, words, proposals, known)
+    return with_known_names(document, known) if known else document, words, proposals

@@ -9,7 +9,7 @@ from hansieve.annotate import tetra
 from hansieve.annotate.bio import tagged_names
 from hansieve.archive import Array
 from hansieve.document import EVERYDAY, Document, Trees
-from hansieve.knowledge.finding import Known
+from hansieve.knowledge.matches import Known
 from hansieve.layout import Layout
 from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
@@ -68,7 +68,8 @@ class NetworkPass:
             self._convention = PLAIN_TEXT if document.plain else document.genre
             if not self._segments:
                 self._cuts = self._allowed
-        self._mentions = None if known is None else characters.from_text(list(known.mentions))
+        given = [span for span, term in known.terms.items() if term.is_mention] if known else None
+        self._mentions = None if given is None else characters.from_text(given)
         self._given_logit = _ONLY_MENTION_LOGIT if known and known.only_mentions else _GIVEN_MENTION_LOGIT
         if known and self._segments:
             self._cut_around(known)

@@ -8,13 +8,13 @@ import numpy as np
 
 from hansieve.analysis import Analysis
 from hansieve.archive import Array
-from hansieve.config.loading import LoadedConfig
 from hansieve.document import Chains, Document
 from hansieve.errors import HansieveError
 from hansieve.resolver import Resolver
 from hansieve.sieves import engine
+from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.scores.pairs import coded
-from hansieve.sieves.state import Memo, State, Test
+from hansieve.sieves.state import Memo, Test
 from hansieve.training.counting import entity_numbers
 
 MOST_MENTIONS = 10_000  # the global decoders take quadratic time
@@ -25,12 +25,14 @@ _FURTHER = 5  # and with this many more for each rule that accepts them, and for
 class Case(Memo):
     """Pairs are sorted by anaphor, and then from the nearest antecedent back."""
 
-    def __init__(self, pruned: Analysis, loaded: LoadedConfig) -> None:
+    def __init__(self, pruned: Analysis, resolver: Resolver) -> None:
         super().__init__()
         document = pruned.document
-        if document.knowledge or loaded.config.knowledge:  # it must always win, and here it would not
+        if (
+            document.knowledge or resolver.loaded.config.knowledge
+        ):  # it must always win, and here it would not
             raise HansieveError("a baseline takes no `knowledge` or user dictionary; use a preset for that")
-        self.analysis, self.loaded = pruned, loaded
+        self.analysis, self.loaded, self.rankers = pruned, resolver.loaded, resolver.ranker
         self.mentions, self.rulebook = pruned.mentions, pruned.rulebook
         self.size = size = len(self.mentions)
         if size > MOST_MENTIONS:
@@ -51,7 +53,7 @@ class Case(Memo):
 
     @classmethod
     def of(cls, resolver: Resolver, document: Document) -> "Case":
-        return cls(resolver.analyse(document, "prune"), resolver.loaded)
+        return cls(resolver.analyse(document, "prune"), resolver)
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -59,8 +61,8 @@ class Case(Memo):
     def pairs_of(self, anaphor: int) -> slice:
         return slice(self.starts[anaphor], self.starts[anaphor + 1])
 
-    def new_state(self) -> State:
-        return State(self.mentions, self.rulebook)
+    def new_state(self) -> Linkage:
+        return Linkage(self.mentions, self.rulebook, self.rankers)
 
     def column(self, attribute: str) -> Array:
         return self.once(("column", attribute), lambda: np.array(self.mentions[attribute], dtype=object))
@@ -104,7 +106,7 @@ class Case(Memo):
 
     def _links_by_rule(self) -> dict[str, Array]:
         links: dict[str, list[tuple[int, int]]] = {}
-        for edge in engine.link(self.mentions, self.rulebook).edges:
+        for edge in engine.link(self.mentions, self.rulebook, self.rankers).edges:
             links.setdefault(edge.rule, []).append((edge.anaphor, edge.antecedent))
         return {name: self.keys_of(pairs) for name, pairs in links.items()}
 

@@ -17,8 +17,9 @@ from hansieve.baselines.parts import Evidence
 from hansieve.baselines.schema import System
 from hansieve.baselines.stored import Parameters, flattened, nested
 from hansieve.errors import located
+from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.rules import Rule, Sieve
-from hansieve.sieves.state import Edge, State
+from hansieve.sieves.state import Edge
 from hansieve.sieves.vetoes import Vetoes
 
 
@@ -38,12 +39,12 @@ class Model:
     def _scores(self, evidence: Evidence) -> Array:
         return LEARNERS[str(self.system.learner)].score(self.parameters.get("learner", {}), evidence)
 
-    def link(self, evidence: Evidence) -> State:
+    def link(self, evidence: Evidence) -> Linkage:
         case, system = evidence.case, self.system
         # Results name the sieve and rule of each link; here those are the decoder and the learner.
         rule = Rule(f"{system.decoder}.{system.learner or system.decoder}", (), (), ())
         sieve = Sieve(system.decoder, (rule,), first_mentions_only=False, order="nearest")
-        state = State(case.mentions, replace(case.rulebook, sieves=(sieve,)))
+        state = Linkage(case.mentions, replace(case.rulebook, sieves=(sieve,)), case.rankers)
         if not len(case):
             return state
         if system.decoder == META:
@@ -61,7 +62,7 @@ class Model:
                 is_open[anaphor] = False
         return state
 
-    def proposals(self, case: Case) -> list[State]:
+    def proposals(self, case: Case) -> list[Linkage]:
         return [member.link(member.evidence(case)) for member in self.members]
 
     def save(self, path: Path) -> None:

@@ -59,12 +59,12 @@ class BaselineResolver(Resolver):
 
     @property
     def stages(self) -> dict[str, Stage]:
-        return super().stages | {"link": _link(self.model, self.loaded)}
+        return super().stages | {"link": _link(self)}
 
 
 @stage
-def _link(analysis: Analysis, model: Model, loaded: LoadedConfig) -> None:
-    analysis.state = model.link(model.evidence(Case(analysis, loaded)))
+def _link(analysis: Analysis, resolver: BaselineResolver) -> None:
+    analysis.state = resolver.model.link(resolver.model.evidence(Case(analysis, resolver)))
 
 
 def _needing_training(trained: System, wanted: System) -> list[str]:

@@ -29,7 +29,8 @@ from hansieve.evaluation.metrics import CONLL_METRICS, Scores
 from hansieve.formats.record import Record
 from hansieve.formats.streams import write_text
 from hansieve.resolver import Resolver
-from hansieve.sieves.state import Memo, State
+from hansieve.sieves.linkage import Linkage
+from hansieve.sieves.state import Memo
 from hansieve.training.progress import log, progress
 from hansieve.training.recipe import CONFIG_NAME
 
@@ -100,7 +101,7 @@ class Trainer(Memo):
             self._scored(model.link(known), each) for known, each in zip(evidence, self._dev, strict=True)
         ]
 
-    def _scored(self, state: State, answer: Labelled) -> Scores:
+    def _scored(self, state: Linkage, answer: Labelled) -> Scores:
         result = self._resolver.branch(answer.case.analysis, after="link", state=state).result
         return Scores.of(answer.chains, result.clusters, CONLL_METRICS)
 

@@ -110,7 +110,7 @@ def _called(wanted: str, documents: Sequence[Document]) -> list[Document]:
 
 def _located(wanted: str, candidates: Mentions, after: Span | None) -> Span:
     """A bare text means its first occurrence as a candidate, if possible after the other mention."""
-    text = candidates.syntax.document.text
+    text = candidates.document.text
     if offsets := _OFFSETS.fullmatch(wanted):
         start, end = map(int, offsets.groups())
         if not start <= end <= len(text):
@@ -138,7 +138,7 @@ def _describe(explainer: "Explainer", mentions: Mentions, span: Span, as_json: b
     values = {}
     if span in mentions.text_spans:
         row = mentions.text_spans.index(span)
-        available = ("", "counts", "network") if mentions.syntax.annotated.proposals else ("", "counts")
+        available = ("", "counts", "network") if mentions.proposals else ("", "counts")
         values = {name: mentions[name][row] for name, each in ATTRIBUTES.items() if each.needs in available}
     if as_json:
         attributes = {

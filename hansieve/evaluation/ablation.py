@@ -11,10 +11,10 @@ from hansieve.evaluation.oracles import Trial
 from hansieve.evaluation.variants import WITHOUT_RULE, WITHOUT_SIEVE, Variant
 from hansieve.results.trees import Tree, trees_of
 from hansieve.sieves import engine
+from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.rules import Rulebook
 from hansieve.sieves.scores import PAIR_SCORES
-from hansieve.sieves.state import State
-from hansieve.sieves.trace import replayed, sieve_of
+from hansieve.sieves.trace import sieve_of
 
 WHOLE, ADDED = "whole", "added"
 
@@ -93,9 +93,9 @@ class _Ablation:
                 linked = trial.resolver.branch(start, after="prune", until="link", rulebook=changed)
                 outcome.documents.append(self._score(linked.state, trial))
 
-    def _linked_stepwise(self, pruned: Analysis, trial: Trial) -> tuple[State, list[int]]:
+    def _linked_stepwise(self, pruned: Analysis, trial: Trial) -> tuple[Linkage, list[int]]:
         """The link stage a sieve at a time, and how many links there were before each."""
-        state, made = State(pruned.mentions, pruned.rulebook), [0]
+        state, made = Linkage(pruned.mentions, pruned.rulebook, trial.resolver.ranker), [0]
         wanted, scores = {outcome.name for outcome in self._added}, {}
         for sieve in pruned.rulebook.sieves:
             engine.apply(sieve, state)
@@ -107,14 +107,14 @@ class _Ablation:
             outcome.documents.append(latest := scores.get(outcome.name, latest))
         return state, made
 
-    def _score(self, state: State, trial: Trial) -> Scores:
+    def _score(self, state: Linkage, trial: Trial) -> Scores:
         spans = state.mentions.text_spans
         response = [[spans[row] for row in tree] for tree in _trees(state, trial)]
         if self._longest:
             return Scores.of(longest_only(trial.key), longest_only(response), CONLL_METRICS)
         return Scores.of(trial.key, response, CONLL_METRICS)
 
-    def _judge_links(self, state: State, trial: Trial) -> None:
+    def _judge_links(self, state: Linkage, trial: Trial) -> None:
         chain_of = {span: number for number, spans in enumerate(trial.key) for span in spans}
         chains = [chain_of.get(span) for span in state.mentions.text_spans]
         for tree in _trees(state, trial):
@@ -125,7 +125,7 @@ class _Ablation:
                         self._verdicts[name][is_right] += 1
 
 
-def _trees(state: State, trial: Trial) -> Iterable[Tree]:
+def _trees(state: Linkage, trial: Trial) -> Iterable[Tree]:
     return trees_of(state, trial.resolver.models.calibration_for(state.mentions.genre))
 
 
@@ -134,11 +134,11 @@ def _ranks_entities(rulebook: Rulebook) -> bool:
     return any(PAIR_SCORES[name].reads is None for sieve in rulebook.sieves for name in sieve.scores)
 
 
-def _rerun(whole: State, made: Sequence[int], changed: Rulebook) -> State:
+def _rerun(whole: Linkage, made: Sequence[int], changed: Rulebook) -> Linkage:
     """The sieves before the changed one would only make the same links again."""
     pairs = zip(whole.rulebook.sieves, changed.sieves, strict=True)
     first = next(number for number, (sieve, other) in enumerate(pairs) if sieve is not other)
-    state = replayed(whole.mentions, changed, whole.edges[: made[first]])
+    state = whole.replayed(whole.edges[: made[first]], changed)
     state.filtered = whole.filtered
     for sieve in changed.sieves[first:]:
         engine.apply(sieve, state)

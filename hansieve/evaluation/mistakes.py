@@ -135,7 +135,7 @@ def _chains(links: Sequence[Pair]) -> Chains:
 
 def _describer(candidates: Mentions, spans: list[Span]) -> dict[Span, tuple[str, str]]:
     """The kind and the head of any span, whether or not the resolver would find it."""
-    in_words = word_spans([spans], candidates.syntax.document.words or [])[0]
+    in_words = word_spans([spans], candidates.document.words or [])[0]
     mentions = candidates.with_spans({(start, end) for start, end in in_words if 0 <= start < end})
     described = dict(zip(mentions.spans, zip(mentions["kind"], mentions["head"], strict=True), strict=True))
     return {span: described.get(words, (UNKNOWN, "")) for span, words in zip(spans, in_words, strict=True)}

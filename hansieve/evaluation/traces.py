@@ -7,5 +7,6 @@ from hansieve.sieves.trace import Trace
 
 def traced(resolver: Resolver, extracted: Analysis) -> tuple[Analysis, Trace]:
     """From an analysis that has its candidates to one that has its links."""
-    linked = resolver.branch(extracted, after="extract", until="link")
-    return linked, Trace(extracted.mentions, linked.state)
+    scored = resolver.branch(extracted, after="extract", until="score")
+    linked = resolver.branch(scored, after="score", until="link")
+    return linked, Trace(extracted.mentions, scored.mentions, linked.state)

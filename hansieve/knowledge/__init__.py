@@ -1,1 +1,5 @@
-"""What the user knows and the models do not: as it is stated, as a lexicon, and as found in a document."""
+"""What the user knows and the models do not.
+
+`facts` is how it is stated, `terms` indexes it, `matches` finds it in a text, and `layers` makes the
+document agree with it. Rules then read it as attributes, and `config/knowledge.yaml` holds those rules.
+"""

@@ -19,7 +19,7 @@ from hansieve.lexicon.folding import fold_prose
 _SEVERAL_ALIASES = re.compile(r"[^\x00-\u024f]\s*[;；/／|｜]\s*[^\x00-\u024f]")
 
 
-class Term(NamedTuple):
+class KnownTerm(NamedTuple):
     """What is known of a string, or of a span."""
 
     entity: str | None = None  # the name that it is, or is an alias of, as the user wrote it
@@ -61,7 +61,7 @@ class Knowledge:
 
     def __init__(self, facts: GeneralFacts | DocumentFacts, base: "Knowledge | None" = None) -> None:
         self._layers: list[Knowledge] = [self, *(base._layers if base else ())]
-        self._terms: dict[str, Term] = {}
+        self._terms: dict[str, KnownTerm] = {}
         self._profiles: dict[str, tuple[str, str | None]] = {}  # each entity's type and gender
         self.only_mentions: bool = facts.only_mentions or bool(base and base.only_mentions)
         self.speakers: frozenset[str] = frozenset(
@@ -87,7 +87,7 @@ class Knowledge:
             # One character is whole anyway, and to cut around it would break every word that has it.
             if entry and (len(entry[0]) > 1 or entry[1]):
                 word = spelling(entry[0])
-                known = self.term(word) or Term(is_mention=False)
+                known = self.term(word) or KnownTerm(is_mention=False)
                 self._terms[word] = known._replace(
                     type=entry[1] or known.type, is_mention=known.is_mention or bool(entry[1]), is_word=True
                 )
@@ -97,13 +97,13 @@ class Knowledge:
             self.marked.append(mention)
         else:
             text = spelling(mention, "mentions")
-            self._terms[text] = (self.term(text) or Term())._replace(is_mention=True)
+            self._terms[text] = (self.term(text) or KnownTerm())._replace(is_mention=True)
 
     def _add_names(self, names: dict[str, Profile | str]) -> None:
         owners: dict[str, str] = {}
         for name, stated in names.items():
             profile = Profile(stated) if isinstance(stated, str) else stated
-            earlier = self.term(spelling(name, "names")) or Term()
+            earlier = self.term(spelling(name, "names")) or KnownTerm()
             entity = earlier.entity or name
             found_type = name_type(profile.type, "names", name, "type") or earlier.type
             self._profiles[entity] = (
@@ -121,8 +121,10 @@ class Knowledge:
                     problem = f"'{written}' stands for both '{owners[text]}' and '{name}'; keep it under one"
                     raise KnowledgeError(problem, "names", name, "aliases")
                 # A firm's name keeps its words, so that 该公司 can still find the 公司 at its end.
-                is_word = self._profiles[entity][0] in ("PERSON", "") or (self.term(text) or Term()).is_word
-                self._terms[text] = Term(entity, is_word=is_word)
+                is_word = (
+                    self._profiles[entity][0] in ("PERSON", "") or (self.term(text) or KnownTerm()).is_word
+                )
+                self._terms[text] = KnownTerm(entity, is_word=is_word)
 
     def _add_groups(self, groups: list[list[str | Marked]]) -> None:
         for number, group in enumerate(groups):
@@ -141,14 +143,14 @@ class Knowledge:
             for position, each in enumerate(members):
                 self._places.setdefault(each, []).append(Place(label, position, len(members)))
 
-    def term(self, text: str) -> Term | None:
+    def term(self, text: str) -> KnownTerm | None:
         """What the topmost layer says of a spelling."""
         for layer in self._layers:
             if term := layer._terms.get(text):
                 if term.entity is None:
                     return term
                 profiles = (each._profiles.get(term.entity) for each in self._layers)
-                return Term(
+                return KnownTerm(
                     term.entity, *next(filter(None, profiles)), is_word=term.is_word, entry=term.entity
                 )
         return None
@@ -158,7 +160,7 @@ class Knowledge:
         term = self.term(text)
         return term.entity if term and term.entity else text
 
-    def with_rivals(self, term: Term, key: Hashable) -> Term:
+    def with_rivals(self, term: KnownTerm, key: Hashable) -> KnownTerm:
         """The term, as the member of `apart` that this key stands for: its entity, spelling or span."""
         places = [place for layer in self._layers for place in layer._places.get(key, ())]
         if not places:

@@ -50,7 +50,7 @@ def conjunct(mentions: Mentions) -> Pairs:
 
 def apposition(mentions: Mentions) -> Pairs:
     """The antecedent is a title and then a name, and the anaphor is that title."""
-    names, heads = mentions.syntax.name_ending_at, mentions["head_position"]
+    names, heads = mentions.names.ending_at, mentions["head_position"]
     titled = [
         (mentions.spans[row], names[heads[row]]) for row, title in enumerate(mentions["title"]) if title
     ]
@@ -59,7 +59,7 @@ def apposition(mentions: Mentions) -> Pairs:
 
 def own_title(mentions: Mentions) -> Pairs:
     """The anaphor lies inside the antecedent, just before its name: 会长 in 台协会长张梅良."""
-    names, heads, spans = mentions.syntax.name_ending_at, mentions["head_position"], mentions.spans
+    names, heads, spans = mentions.names.ending_at, mentions["head_position"], mentions.spans
     for inner, outer in nested(mentions):
         if (name := names.get(heads[outer])) and spans[inner][1] == name.start:
             yield inner, outer
@@ -81,7 +81,7 @@ def copula(mentions: Mentions) -> Pairs:
 
 def acronym(mentions: Mentions) -> Pairs:
     """The anaphor shortens the name of the organisation or event that is the antecedent: 北大, 北京大学."""
-    suffixes = mentions.syntax.lists["organisation_suffixes"]
+    suffixes = mentions.lexicon.lists["organisation_suffixes"]
     latest: dict[str, int] = {}
     by_char: dict[str, list[str]] = {}
     for row, (name, name_type) in enumerate(zip(mentions["name"], mentions["name_type"], strict=True)):

@@ -1,10 +1,14 @@
 """Who is speaking, and to whom, at each word: from the document's speakers and from its quotations."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from hansieve.document import Span
+from hansieve.document import Document, Span
+from hansieve.knowledge.terms import KnownTerm
+from hansieve.layout import Layout
+from hansieve.lexicon import Lexicon
 from hansieve.lexicon.folding import fold
 from hansieve.mention.syntax import Syntax
 
@@ -24,8 +28,16 @@ class Voice:
 
 
 class Speech:
-    def __init__(self, syntax: Syntax) -> None:
-        self._syntax = syntax
+    def __init__(
+        self,
+        document: Document,
+        layout: Layout,
+        syntax: Syntax,
+        known: Mapping[Span, KnownTerm],
+        lexicon: Lexicon,
+    ) -> None:
+        self._document, self._layout, self._syntax = document, layout, syntax
+        self._known, self._lexicon = known, lexicon
 
     @cached_property
     def voices(self) -> list[Voice]:
@@ -47,7 +59,7 @@ class Speech:
         cuts = self._syntax.sentence_cuts
         turns = [
             ("".join(fold(name).split()) or NARRATOR, len(list(run)))
-            for name, run in groupby(self._syntax.document.speakers or [])
+            for name, run in groupby(self._document.speakers or [])
         ]
         voices: list[Voice] = []
         sentences = 0
@@ -82,7 +94,7 @@ class Speech:
         return sorted(span for span in spans if span[0] < span[1])
 
     def _reports(self, word: int) -> bool:
-        return self._syntax.words[word] in self._syntax.lists["reporting_verbs"]
+        return self._syntax.words[word] in self._lexicon.lists["reporting_verbs"]
 
     def _introduces(self, word: int) -> bool:
         return self._syntax.words[word] == "：" or self._syntax.words[word] == "说"
@@ -112,7 +124,7 @@ class Speech:
     def _addressee(self, start: int, end: int) -> Span | None:
         syntax = self._syntax
         for word in range(max(start, end - _REPORTING_REACH), end):
-            if syntax.words[word] in syntax.lists["addressing_words"]:
+            if syntax.words[word] in self._lexicon.lists["addressing_words"]:
                 spans = [(word + 1, word + 1 + length) for length in range(5, 0, -1)]
                 return next((span for span in spans if span in syntax.node_at), None)
         return None
@@ -120,7 +132,6 @@ class Speech:
     def _identity(self, span: Span) -> str:
         """A name is one speaker throughout; any other phrase speaks only for this quotation."""
         head = span[1] - 1
-        known = self._syntax.annotated.known
-        if known and (term := known.mentions.get((head, head + 1))) and term.entity:
+        if (term := self._known.get((head, head + 1))) and term.entity:
             return fold(term.entity)
         return self._syntax.words[head] if self._syntax.tags[head] == "NR" else f"(phrase {span[0]})"

@@ -1,4 +1,4 @@
-"""An annotated document, indexed for the questions that mentions ask of it. Spans count words."""
+"""Words, tags and trees, indexed for the questions that mentions ask of them. Spans count words."""
 
 from array import array
 from bisect import bisect_left, bisect_right
@@ -7,22 +7,17 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 
-from hansieve.annotate import Annotated
-from hansieve.document import Name, Span, Trees
-from hansieve.lexicon.lists import WordLists
-from hansieve.models.store import Models
+from hansieve.document import Document, Span, Trees
+from hansieve.lexicon import Lexicon
 
 NOMINAL_LABELS = frozenset({"NP", "QP", "DP"})
 _CLAUSE_BREAKS = frozenset("，；：。！？")
 
 
 class Syntax:
-    def __init__(self, annotated: Annotated, lists: WordLists, models: Models) -> None:
-        self.annotated = annotated
-        self.lists = lists
-        self.models = models
-        self.document = document = annotated.document
-        self.words = annotated.words
+    def __init__(self, document: Document, words: list[str], lexicon: Lexicon) -> None:
+        self._document, self._lexicon = document, lexicon
+        self.words = words
         self.tags = document.tags or []
         self.trees = document.trees or Trees()
 
@@ -39,8 +34,8 @@ class Syntax:
     @cached_property
     def sentence_cuts(self) -> list[int]:
         """Each sentence's first word, and then the number of words."""
-        starts = [start for start, _ in self.document.words or []]
-        return [*[bisect_left(starts, start) for start, _ in self.document.sentences or []], len(starts)]
+        starts = [start for start, _ in self._document.words or []]
+        return [*[bisect_left(starts, start) for start, _ in self._document.sentences or []], len(starts)]
 
     @cached_property
     def sentence_of(self) -> list[int]:
@@ -68,39 +63,6 @@ class Syntax:
         """The highest nominal phrase over each span that has one."""
         starts, ends = self.trees.starts, self.trees.ends
         return {(starts[node], ends[node]): node for node in reversed(self.nominal_nodes)}
-
-    @cached_property
-    def name_ending_at(self) -> dict[int, Name]:
-        """Names by their last word."""
-        names = {last: name for last, (name, _) in self.addressed.items()}
-        return names | {
-            name.end - 1: name
-            for name in self.document.names or []
-            if name.type == "PERSON" or name.end - 1 not in names
-        }
-
-    @cached_property
-    def addressed(self) -> dict[int, tuple[Name, str]]:
-        """Forms of address such as 李先生 and 老李, which taggers miss, with their surname; by last word."""
-        words, tags = self.words, self.tags
-        surnames, titles = self.lists["surnames"], self.lists["titles"]
-        familiar = self.lists["familiar_prefixes"]
-        found = {}
-        vocabulary = set(words)
-        joined = {word for word in vocabulary if word[0] in surnames and word[1:] in titles}
-        joined.update(word for word in vocabulary if word[0] in familiar and word[1:] in surnames)
-        telling = joined | (vocabulary & surnames)
-        for position in [position for position, word in enumerate(words) if word in telling]:
-            word = words[position]
-            if word in joined:
-                if word[0] in surnames or tags[position] == "NR":
-                    surname = word[0] if word[0] in surnames else word[1:]
-                    found[position] = Name(position, position + 1, "PERSON"), surname
-            elif position + 1 < len(words) and words[position + 1] in titles and tags[position] != "P":
-                found[position + 1] = Name(position, position + 2, "PERSON"), word
-            elif position and words[position - 1] in familiar and tags[position] == "NR":
-                found[position] = Name(position - 1, position + 1, "PERSON"), word
-        return found
 
     def span_of(self, node: int) -> Span:
         return self.trees.starts[node], self.trees.ends[node]

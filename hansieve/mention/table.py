@@ -1,14 +1,21 @@
 """A document's mentions as a table: one row a mention, and one lazily computed column an attribute."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
-from hansieve.document import Span
+from hansieve.annotate import Given
+from hansieve.document import Document, Span
+from hansieve.knowledge.matches import Known
+from hansieve.knowledge.terms import KnownTerm
+from hansieve.layout import Layout
+from hansieve.lexicon import Lexicon
+from hansieve.lexicon.tables import Counts
+from hansieve.mention.names import Names
 from hansieve.mention.speech import Speech
 from hansieve.mention.syntax import Syntax
-from hansieve.models.proposals import QUOTATION
+from hansieve.models.proposals import QUOTATION, Proposals
 
 Column = list[Any]
 Kind = Literal["text", "flag", "number", "set"]
@@ -43,14 +50,27 @@ def attribute(
     return register
 
 
+@dataclass(eq=False, repr=False)
 class Mentions:
-    """Rows are in text order, with the longer of two mentions that start together first."""
+    """The rows, and all that their columns are computed from. No column runs a model.
 
-    def __init__(self, syntax: Syntax, spans: Iterable[Span], speech: Speech | None = None) -> None:
-        self.syntax = syntax
-        self.speech = speech or Speech(syntax)
-        self.spans = sorted(spans, key=lambda span: (span[0] << 32) - span[1])
-        self._columns: dict[str, Column] = {}
+    Rows are in text order, with the longer of two mentions that start together first. Spans count words,
+    but for those of `layout` and `known`.
+    """
+
+    document: Document
+    given: Given
+    layout: Layout
+    known: Known | None
+    known_spans: dict[Span, KnownTerm]  # the mentions that the user gave
+    proposals: Proposals | None
+    syntax: Syntax
+    names: Names
+    speech: Speech
+    lexicon: Lexicon
+    counts: Counts
+    spans: list[Span] = field(default_factory=list)
+    _columns: dict[str, Column] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.spans)
@@ -63,7 +83,7 @@ class Mentions:
 
     @property
     def genre(self) -> str:
-        return self.syntax.document.genre
+        return self.document.genre
 
     @cached_property
     def row_at(self) -> dict[Span, int]:
@@ -72,7 +92,7 @@ class Mentions:
     @cached_property
     def text_spans(self) -> list[Span]:
         """The mentions as code-point spans of the document's text."""
-        words = self.syntax.document.words or []
+        words = self.document.words or []
         return [
             (at := words[start][0], words[end - 1][1] if start < end else at) for start, end in self.spans
         ]
@@ -80,7 +100,7 @@ class Mentions:
     @cached_property
     def quotation_rows(self) -> list[int]:
         """A quotation is a mention too, with the span of its opening mark."""
-        proposals = self.syntax.annotated.proposals
+        proposals = self.proposals
         spans = proposals.spans[proposals.traits["kind"] == QUOTATION].tolist() if proposals else []
         return sorted({self.row_at.get((start, end), -1) for start, end in spans} - {-1})
 
@@ -92,18 +112,19 @@ class Mentions:
 
     def with_spans(self, spans: Iterable[Span]) -> "Mentions":
         """Other mentions of the same document."""
-        return Mentions(self.syntax, spans, self.speech)
+        return replace(self, spans=sorted(spans, key=lambda span: (span[0] << 32) - span[1]), _columns={})
+
+    def with_column(self, name: str, column: Column) -> "Mentions":
+        return replace(self, _columns=self._columns | {name: column})
 
     def select(self, rows: Sequence[int]) -> "Mentions":
         """Keep these rows, which must be in order, and the columns that still hold."""
-        selected = self.with_spans(())
-        selected.spans = [self.spans[row] for row in rows]
-        selected._columns = {
+        columns = {
             name: [column[row] for row in rows]
             for name, column in self._columns.items()
             if not ATTRIBUTES[name].is_relative
         }
-        return selected
+        return replace(self, spans=[self.spans[row] for row in rows], _columns=columns)
 
     def of_words(self, values: Sequence[Any], positions: str = "head_position") -> Column:
         """For each mention, the value of one of its words."""

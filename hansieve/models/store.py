@@ -37,6 +37,9 @@ class Models:
         """Another process loads the parts for itself."""
         return Models, (self.folders[:-1], self.encoder_source, self.device)
 
+    def has(self, part: str) -> bool:
+        return part in self._scorers or any((folder / f"{part}.npz").is_file() for folder in self.folders)
+
     def path(self, part: str) -> Path:
         for folder in self.folders:
             if (path := folder / f"{part}.npz").is_file():

@@ -10,11 +10,11 @@ from hansieve.results.names import Naming, gender_of, naming_of
 from hansieve.results.quotes import quotes_of
 from hansieve.results.sureness import name_chances
 from hansieve.results.trees import Forest, Tie, Tree, joint_confidence
-from hansieve.sieves.state import State
+from hansieve.sieves.linkage import Linkage
 
 
 def result_of(
-    state: State, calibration: Calibration, lexicon: Lexicon, min_confidence: float, singletons: bool
+    state: Linkage, calibration: Calibration, lexicon: Lexicon, min_confidence: float, singletons: bool
 ) -> Result:
     mentions, forest = state.mentions, Forest(state, calibration, min_confidence)
     spans, kinds = mentions.text_spans, mentions["kind"]
@@ -38,14 +38,14 @@ def result_of(
         entities.sort(key=lambda entity: (entity.mentions[0].start, -entity.mentions[0].end))
     quotes = quotes_of(mentions, attributions, entity_of, lexicon) if mentions.genre == EVERYDAY else ()
     dropped.sort(key=lambda each: each.at)
-    layout = mentions.syntax.annotated.layout
-    return Result(mentions.syntax.document, tuple(entities), tuple(dropped), tuple(quotes), layout)
+    layout = mentions.layout
+    return Result(mentions.document, tuple(entities), tuple(dropped), tuple(quotes), layout)
 
 
 def _entity(
     mentions: Mentions, tree: Tree, naming: Naming, sureness: dict[int, float], confidence: float
 ) -> Entity:
-    text, spans, rows = mentions.syntax.document.text, mentions.text_spans, sorted(tree)
+    text, spans, rows = mentions.document.text, mentions.text_spans, sorted(tree)
     written = []
     for row in rows:
         start, end = spans[row]

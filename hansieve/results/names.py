@@ -20,7 +20,7 @@ class Naming(NamedTuple):
 def naming_of(mentions: Mentions, rows: list[int]) -> Naming:
     """The user's own name and type for the entity win over those that its mentions suggest."""
     naming = _from_mentions(mentions, rows)
-    if mentions.syntax.annotated.known is None:
+    if mentions.known is None:
         return naming
     names, types = mentions["known_entity"], mentions["known_type"]
     # A speaker's label, which may be a mere letter, yields to any proper name.
@@ -59,15 +59,13 @@ def _from_mentions(mentions: Mentions, rows: list[int]) -> Naming:
 
 def _written(mentions: Mentions, span: Span) -> str:
     """As the text spells it, without markup or line breaks."""
-    prose = mentions.syntax.annotated.layout.prose[slice(*span)].replace(BLANK, "")
+    prose = mentions.layout.prose[slice(*span)].replace(BLANK, "")
     return "".join(line.strip() for line in prose.splitlines())
 
 
 def gender_of(mentions: Mentions, rows: list[int], name_type: str) -> str:
     """What most of its pronouns and titles show, or else what the network is sure of for a person."""
-    if mentions.syntax.annotated.known and (
-        given := next(filter(None, (mentions["known_gender"][row] for row in rows)), "")
-    ):
+    if mentions.known and (given := next(filter(None, (mentions["known_gender"][row] for row in rows)), "")):
         return given
     if name_type not in ("", "PERSON"):
         return ""

@@ -15,7 +15,7 @@ def quotes_of(
     entity_of: Mapping[int, Entity],
     lexicon: Lexicon,
 ) -> Iterator[Quote]:
-    layout, spans = mentions.syntax.annotated.layout, mentions.text_spans
+    layout, spans = mentions.layout, mentions.text_spans
     row_at = {spans[row][0]: row for row, kind in enumerate(mentions["kind"]) if kind == "quotation"}
     for start, end, _, _ in layout.quotations:
         if (row := row_at.get(start)) is None:

@@ -16,7 +16,7 @@ def name_chances(state: State, ties: dict[int, Tie], rows: list[int], bearers: l
     mentions = state.mentions
     is_everyday = mentions.genre == EVERYDAY
     choices, names = choices_of(state) if is_everyday else {}, mentions["name"]
-    is_given = mentions.syntax.annotated.known and any(mentions["known_entity"][row] for row in bearers)
+    is_given = mentions.known and any(mentions["known_entity"][row] for row in bearers)
     sureness = 1.0
     if is_everyday and names[bearers[0]] and not is_given:
         sureness = max(mentions["network_name"][row] for row in bearers) or 1

@@ -5,7 +5,8 @@ from math import prod
 from typing import NamedTuple
 
 from hansieve.models.calibration import Calibration
-from hansieve.sieves.state import Edge, State
+from hansieve.sieves.linkage import Linkage
+from hansieve.sieves.state import Edge
 
 
 class Tie(NamedTuple):
@@ -26,7 +27,7 @@ Tree = dict[int, Tie | None]  # by row; only the root has no tie
 
 
 class Forest:
-    def __init__(self, state: State, calibration: Calibration, min_confidence: float = 0) -> None:
+    def __init__(self, state: Linkage, calibration: Calibration, min_confidence: float = 0) -> None:
         mentions, rules = state.mentions, state.rulebook.rules
         self.own_ties: dict[int, Tie] = {}  # the first link that each anaphor made
         self._neighbours: dict[int, list[Tie]] = {}
@@ -43,9 +44,9 @@ class Forest:
                 self.own_ties.setdefault(edge.anaphor, tie)
                 self._neighbours.setdefault(edge.anaphor, []).append(tie)
                 self._neighbours.setdefault(edge.antecedent, []).append(Tie(edge.anaphor, edge, confidence))
-        if mentions.syntax.annotated.given == "text":
+        if mentions.given == "text":
             self._hidden.update(_shorter_twins(state))
-        if mentions.syntax.annotated.known:  # the user's spans are written, not the phrases around them
+        if mentions.known:  # the user's spans are written, not the phrases around them
             self._hidden.update(row for row, core in enumerate(mentions["known_core"]) if core)
             self._hidden -= {row for row, is_known in enumerate(mentions["known"]) if is_known}
 
@@ -83,12 +84,12 @@ class Forest:
         return ties
 
 
-def trees_of(state: State, calibration: Calibration) -> Iterator[Tree]:
+def trees_of(state: Linkage, calibration: Calibration) -> Iterator[Tree]:
     """The entities of two or more written mentions."""
     return (tree for tree, _ in Forest(state, calibration).trees() if len(tree) > 1)
 
 
-def _shorter_twins(state: State) -> Iterator[int]:
+def _shorter_twins(state: Linkage) -> Iterator[int]:
     """Mentions that end where a longer one of their entity ends."""
     ends = set()
     for row, (entity, (_, end)) in enumerate(zip(state.entities.of, state.mentions.spans, strict=True)):

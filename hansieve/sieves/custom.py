@@ -17,13 +17,13 @@ class Candidate:
 
     def __init__(self, mentions: Mentions, row: int) -> None:
         self._mentions, self._row = mentions, row
-        self.document: Document = mentions.syntax.document
+        self.document: Document = mentions.document
         self.start, self.end = mentions.text_spans[row]
 
     def __getattr__(self, name: str) -> Any:
         if name not in ATTRIBUTES:
             raise AttributeError(unknown("attribute", name, ATTRIBUTES))
-        if ATTRIBUTES[name].needs in ("network", "pruner") and not self._mentions.syntax.annotated.proposals:
+        if ATTRIBUTES[name].needs in ("network", "pruner") and not self._mentions.proposals:
             raise HansieveError(f"a condition reads `{name}`, which needs the network; extend `fast`")
         return self._mentions[name][self._row]
 

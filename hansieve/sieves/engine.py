@@ -5,9 +5,10 @@ from itertools import repeat
 
 from hansieve.mention.table import Mentions
 from hansieve.sieves.indexes import Rows
+from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.rules import Filter, Rule, Rulebook, Sieve, passing
 from hansieve.sieves.scores import PAIR_SCORES, pair_scores
-from hansieve.sieves.state import Edge, State, Test
+from hansieve.sieves.state import Edge, Rankers, Test
 from hansieve.sieves.vetoes import Vetoes
 
 Offer = tuple[Rule, Test, Rows]  # a rule's candidate antecedents for one anaphor
@@ -18,21 +19,19 @@ def prune(mentions: Mentions, filters: Iterable[Filter]) -> Mentions:
     """Drop the phrases that any filter matches."""
     rows: Rows = range(len(mentions))
     for each in filters:
-        if each.uses_pruner:  # it is costly, and judges each candidate among those still standing
-            mentions, rows = mentions.select(rows), range(len(rows))
         if dropped := set(passing(mentions, each.terms, rows)).intersection(mentions.phrase_rows):
             rows = [row for row in rows if row not in dropped]
-    return mentions.select(rows)
+    return mentions.select(rows) if len(rows) < len(mentions) else mentions
 
 
-def link(mentions: Mentions, rulebook: Rulebook) -> State:
-    state = State(mentions, rulebook)
+def link(mentions: Mentions, rulebook: Rulebook, rankers: Rankers) -> Linkage:
+    state = Linkage(mentions, rulebook, rankers)
     for sieve in rulebook.sieves:
         apply(sieve, state)
     return state
 
 
-def apply(sieve: Sieve, state: State) -> None:
+def apply(sieve: Sieve, state: Linkage) -> None:
     """Give each anaphor its first acceptable antecedent."""
     offers = _offers(sieve, state)
     if not offers:
@@ -51,7 +50,7 @@ def apply(sieve: Sieve, state: State) -> None:
                 break
 
 
-def _offers(sieve: Sieve, state: State) -> dict[int, list[Offer]]:
+def _offers(sieve: Sieve, state: Linkage) -> dict[int, list[Offer]]:
     offers: dict[int, list[Offer]] = {}
     eligible = state.entities.is_first if sieve.first_mentions_only else None
     for rule in sieve.rules:
@@ -67,7 +66,7 @@ def _attempts(offers: Sequence[Offer]) -> list[Attempt]:
 
 
 def _by_position(
-    offers: dict[int, list[Offer]], order: str, state: State
+    offers: dict[int, list[Offer]], order: str, state: Linkage
 ) -> Iterator[tuple[int, Iterable[Attempt]]]:
     """Anaphors in text order; antecedents from the nearest sentence or clause back, left to right in each."""
     rank = state.once(("order", order), lambda: _ranks(state.mentions, order))

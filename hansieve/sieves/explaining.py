@@ -7,8 +7,9 @@ from hansieve.document import Span
 from hansieve.sieves.conditions import Related
 from hansieve.sieves.findings import Finding, findings, on_mention
 from hansieve.sieves.indexes import LOOKBACK
+from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.rules import Rule, Sieve
-from hansieve.sieves.state import Edge, State
+from hansieve.sieves.state import Edge
 from hansieve.sieves.trace import Trace, objecting, sieve_of
 
 GAP = "∅"  # how a dropped subject is shown, and marked in an example
@@ -86,7 +87,7 @@ class Explainer:
         self._state = trace.state
 
     def phrase(self, span: Span) -> Phrase:
-        return Phrase(self._state.mentions.syntax.document.text[slice(*span)], *span)
+        return Phrase(self._state.mentions.document.text[slice(*span)], *span)
 
     def explain(self, one: Span, other: Span) -> Explanation:
         phrases = self.phrase(one), self.phrase(other)
@@ -108,13 +109,9 @@ class Explainer:
             return None
         candidates = self._trace.candidates
         if pruner := self._trace.pruned_by.get(span):
-            row = candidates.text_spans.index(span)
-            # The pruner's scores depend on which other candidates stood, so they cannot be recomputed here.
+            judged = self._trace.seen_by(pruner)
             seen = [
-                Finding("mention", term.name, True, "")
-                if pruner.uses_pruner
-                else on_mention("mention", term, candidates, row)
-                for term in pruner.terms
+                on_mention("mention", term, judged, judged.text_spans.index(span)) for term in pruner.terms
             ]
             return Absence(self.phrase(span), pruner.name, seen, [])
         near = [(start, end) for start, end in candidates.text_spans if start < span[1] and span[0] < end]
@@ -144,7 +141,7 @@ class Explainer:
                 if sieve_of(rule.name) == sieve.name:
                     yield Attempt(rule.name, findings(rule, state, later, earlier), "is switched off")
 
-    def _attempt(self, sieve: Sieve, rule: Rule, state: State, anaphor: int, antecedent: int) -> Attempt:
+    def _attempt(self, sieve: Sieve, rule: Rule, state: Linkage, anaphor: int, antecedent: int) -> Attempt:
         seen = findings(rule, state, anaphor, antecedent)
         obstacle = None
         if not rule.sees_all and not {anaphor, antecedent}.issubset(state.rows):
@@ -168,7 +165,7 @@ class Explainer:
         return next((edge for edge in edges if sieve_of(edge.rule) == sieve.name), None)
 
 
-def _looks_forward(rule: Rule, state: State, earlier: int, later: int) -> bool:
+def _looks_forward(rule: Rule, state: Linkage, earlier: int, later: int) -> bool:
     """A relation may put the antecedent last, as when the speaker is named after the quotation."""
     return isinstance(rule.generator, Related) and (earlier, later) in rule.generator.pairs(state)
 

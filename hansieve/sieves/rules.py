@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from typing import Generic, NamedTuple, TypeVar
 
 from hansieve.mention.table import Mentions
@@ -153,6 +154,15 @@ class Rulebook:
     @cached_property
     def rules(self) -> dict[str, Rule]:
         return {rule.name: rule for sieve in self.sieves for rule in sieve.rules}
+
+    @cached_property
+    def early_filters(self) -> tuple[Filter, ...]:
+        """Those before the first that reads the pruner, which then has fewer candidates to judge."""
+        return tuple(takewhile(lambda each: not each.uses_pruner, self.filters))
+
+    @property
+    def late_filters(self) -> tuple[Filter, ...]:
+        return self.filters[len(self.early_filters) :]
 
     @cached_property
     def needs_network(self) -> bool:

@@ -1,17 +1,17 @@
 """Everything that conditions can see while one document is resolved."""
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from hansieve.document import EVERYDAY
 from hansieve.mention.table import ATTRIBUTES, Mentions
+from hansieve.models.scorer import Scorer
 from hansieve.sieves.entities import Entities, Pool
-
-if TYPE_CHECKING:
-    from hansieve.sieves.rules import Rulebook
+from hansieve.sieves.indexes import Candidates
 
 T = TypeVar("T")
 Test = Callable[[int, int], object]  # of an anaphor's row and an antecedent's
+Rankers = Callable[[str], Scorer]  # by name; each is loaded at its first use
 # For each condition, the rows that meet it, and the same again for those rows.
 Filtered = dict[str, tuple[Sequence[int], "Filtered"]]
 
@@ -23,6 +23,13 @@ class Edge(NamedTuple):
     antecedent: int
     rule: str  # `sieve.rule`
     score: float | None
+
+
+class Evidence(Protocol):
+    """A written rule, as the rankers see it."""
+
+    def candidates(self, state: "State") -> Candidates: ...
+    def test(self, state: "State") -> Test: ...
 
 
 class Memo:
@@ -38,10 +45,10 @@ class Memo:
 
 
 class State(Memo):
-    def __init__(self, mentions: Mentions, rulebook: "Rulebook") -> None:
+    def __init__(self, mentions: Mentions, rankers: Rankers, evidence: Mapping[str, Evidence]) -> None:
         super().__init__()
         self.mentions = mentions
-        self.rulebook = rulebook
+        self.rankers, self.evidence = rankers, evidence
         self.entities = Entities(len(mentions), mentions["turn"] if mentions.genre == EVERYDAY else None)
         self.rows = mentions.phrase_rows  # every list of rows shares these numbers
         self.edges: list[Edge] = []

@@ -1,30 +1,20 @@
 """One run of the engine, kept so that it can be asked what happened, and what it saw at any moment."""
 
-from collections.abc import Iterable
 from functools import cached_property, partial
 
 from hansieve.document import Span
 from hansieve.mention.table import Mentions
-from hansieve.sieves import engine
-from hansieve.sieves.rules import Filter, Rulebook, Sieve
+from hansieve.sieves.linkage import Linkage
+from hansieve.sieves.rules import Filter, Sieve, passing
 from hansieve.sieves.scores import PAIR_SCORES, pair_scores
-from hansieve.sieves.state import Edge, State
 from hansieve.sieves.vetoes import Vetoes
-
-
-def replayed(mentions: Mentions, rulebook: Rulebook, edges: Iterable[Edge]) -> State:
-    """A fresh state in which these links are already made."""
-    state = State(mentions, rulebook)
-    for edge in edges:
-        state.link(edge)
-    return state
 
 
 def sieve_of(rule: str) -> str:
     return rule.partition(".")[0]
 
 
-def objecting(state: State, one: int, other: int, exempt: frozenset[str] = frozenset()) -> list[str]:
+def objecting(state: Linkage, one: int, other: int, exempt: frozenset[str] = frozenset()) -> list[str]:
     """Every veto that keeps these rows' entities apart."""
     vetoes, found = state.once("vetoes", lambda: Vetoes(state)), list[str]()
     while name := vetoes.objecting(one, other, exempt.union(found)):
@@ -35,8 +25,9 @@ def objecting(state: State, one: int, other: int, exempt: frozenset[str] = froze
 class Trace:
     """Spans count the code points of the document's text."""
 
-    def __init__(self, candidates: Mentions, state: State) -> None:
+    def __init__(self, candidates: Mentions, scored: Mentions, state: Linkage) -> None:
         self.candidates = candidates
+        self.scored = scored  # those that the early filters left, with the pruner's scores
         self.state = state
 
     @cached_property
@@ -47,13 +38,14 @@ class Trace:
     @cached_property
     def pruned_by(self) -> dict[Span, Filter]:
         """For each pruned candidate, the first filter that matched it."""
-        filters, found = self.state.rulebook.filters, dict[Span, Filter]()
-        standing = set(self.candidates.text_spans) - self.row_at.keys()
-        for count, each in enumerate(filters, 1):
-            kept = engine.prune(self.candidates, filters[:count]).text_spans if count < len(filters) else ()
-            found |= dict.fromkeys(standing.difference(kept), each)
-            standing.intersection_update(kept)
+        found: dict[Span, Filter] = {}
+        for each in reversed(self.state.rulebook.filters):
+            seen = self.seen_by(each)
+            found |= {seen.text_spans[row]: each for row in passing(seen, each.terms, seen.phrase_rows)}
         return found
+
+    def seen_by(self, each: Filter) -> Mentions:
+        return self.candidates if each in self.state.rulebook.early_filters else self.scored
 
     def path(self, one: int, other: int) -> list[int]:
         """The numbers of the edges that lead from one row to another of its entity."""
@@ -89,10 +81,10 @@ class Trace:
                 return number
         return len(self.state.edges)
 
-    def after(self, links: int) -> State:
+    def after(self, links: int) -> Linkage:
         """The entities as they were after so many links, with the scores that the run itself used."""
         run = self.state
-        state = replayed(run.mentions, run.rulebook, run.edges[:links])
+        state = run.replayed(run.edges[:links])
         for name in set().union(*(sieve.scores for sieve in run.rulebook.sieves)):
             state.once(("score", name), partial(pair_scores, run, name))
         return state

@@ -5,15 +5,15 @@ from itertools import islice
 
 from hansieve.sieves.conditions import Related
 from hansieve.sieves.entities import Pool
+from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.rules import Pattern
-from hansieve.sieves.state import State
 
 Objection = Callable[[int, int], bool]  # to merging two entities
 _MOST_KINDS = 64  # of mention that are compared from one entity, so a vast entity costs no more
 
 
 class Vetoes:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: Linkage) -> None:
         self._of = state.entities.of
         objections = [
             (veto.name, _objection(veto, state)) for veto in state.rulebook.vetoes if veto.is_possible
@@ -29,7 +29,7 @@ class Vetoes:
         return None
 
 
-def _objection(veto: Pattern, state: State) -> Objection | None:
+def _objection(veto: Pattern, state: Linkage) -> Objection | None:
     """None if the veto can object to nothing in this document."""
     is_sparse = isinstance(veto.generator, Related) and not any(
         term.condition.over_entity for term in veto.pair
@@ -37,7 +37,7 @@ def _objection(veto: Pattern, state: State) -> Objection | None:
     return _listed(veto, state) if is_sparse else _by_kind(veto, state)
 
 
-def _listed(veto: Pattern, state: State) -> Objection | None:
+def _listed(veto: Pattern, state: Linkage) -> Objection | None:
     """A syntactic relation holds for few pairs, so they are listed ahead."""
     enemies: dict[int, list[int]] = {}
     test = veto.test(state)
@@ -61,7 +61,7 @@ def _listed(veto: Pattern, state: State) -> Objection | None:
     return objects if enemies else None
 
 
-def _by_kind(veto: Pattern, state: State) -> Objection | None:
+def _by_kind(veto: Pattern, state: Linkage) -> Objection | None:
     """Mentions alike in all that the veto reads are one kind, and one row of each kind is tested."""
     sides = [veto.rows(state, veto.anaphor), veto.rows(state, veto.antecedent)]
     if not all(sides):

@@ -10,14 +10,14 @@ from hansieve.archive import Archive
 from hansieve.document import Chains
 from hansieve.models.calibration import ENTITY, Calibration
 from hansieve.results.trees import Tree, joint_confidence, trees_of
-from hansieve.sieves.state import State
+from hansieve.sieves.linkage import Linkage
 from hansieve.training.counting import entity_numbers
 
 _POINT_CASES = 400  # for each point of a curve
 _MOST_POINTS = 16
 
 
-def fit_calibration(resolved: Sequence[tuple[State, Chains]]) -> Archive:
+def fit_calibration(resolved: Sequence[tuple[Linkage, Chains]]) -> Archive:
     cases: defaultdict[str, list[tuple[float, bool]]] = defaultdict(list)
     for tree, entities in _trees(resolved, Calibration({"curves": {}})):
         for row, tie in tree.items():
@@ -34,7 +34,7 @@ def fit_calibration(resolved: Sequence[tuple[State, Chains]]) -> Archive:
 
 
 def _trees(
-    resolved: Sequence[tuple[State, Chains]], calibration: Calibration
+    resolved: Sequence[tuple[Linkage, Chains]], calibration: Calibration
 ) -> Iterator[tuple[Tree, list[int]]]:
     for state, chains in resolved:
         entities = entity_numbers(state.mentions, chains)

@@ -72,7 +72,7 @@ def count_lexicon(corpus: Iterable[Labelled]) -> Archive:
         for name in pairs.values()
     }
     for mentions, chains in documents:
-        genre, entities = mentions.syntax.document.genre, entity_numbers(mentions, chains)
+        genre, entities = mentions.genre, entity_numbers(mentions, chains)
         genres.add(genre)
         for name, attribute in singles.items():
             votes[name].add(genre, *_single_shares(mentions[attribute], entities))

@@ -16,9 +16,8 @@ from hansieve.document import longest_only
 from hansieve.errors import HansieveError
 from hansieve.files import replacing
 from hansieve.formats.streams import Lines
-from hansieve.mention.table import Mentions
 from hansieve.resolver import Resolver
-from hansieve.sieves.rules import PHRASES_ONLY, Rulebook
+from hansieve.sieves.rules import PHRASES_ONLY
 from hansieve.training.calibrating import fit_calibration
 from hansieve.training.corpus import FOLDS, Example, completed
 from hansieve.training.counting import count_lexicon
@@ -90,8 +89,8 @@ class _Run:
         log.info("resolving each fold with the parts trained on the others")
         if self._is_learned:
             views = list(views_of(self._examples, self._recipe.seed))
-            cases = [stacking.Case(view, *self._candidates(view)) for view in progress(views, "reading")]
-            states = stacking.stack(cases, self._save, self._recipe.seed, start)
+            pupils = [stacking.Pupil(view, self._resolvers[view.fold]) for view in progress(views, "reading")]
+            states = stacking.stack(pupils, self._save, self._recipe.seed, start)
         else:
             views = [View(example.document, example.chains, example.fold) for example in self._examples]
             states = [
@@ -144,10 +143,6 @@ class _Run:
         self._save(
             "counts", lambda held_out: count_lexicon(each for fold, each in corpus if fold != held_out)
         )
-
-    def _candidates(self, view: View) -> tuple[Mentions, Rulebook]:
-        analysis = self._resolvers[view.fold].analyse(view.document, "extract")
-        return analysis.mentions, analysis.rulebook
 
     def _networks(self) -> None:
         from hansieve.training.network.encoded import ENCODER_LAYERS

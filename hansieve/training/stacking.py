@@ -1,20 +1,17 @@
 """Fits the pruner and then each ranker on what the parts before it say of documents that they never saw."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import dropwhile, takewhile
 
 import numpy as np
 
 from hansieve.archive import Archive, Array
 from hansieve.errors import HansieveError
-from hansieve.mention.table import Mentions
 from hansieve.models.scorer import FeatureSpace
 from hansieve.models.store import Models
+from hansieve.resolver import Resolver
 from hansieve.sieves import engine
-from hansieve.sieves.rules import Rulebook
+from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.scores.ranked import RANKERS, RankerInputs, shared_pairs
-from hansieve.sieves.state import State
 from hansieve.training.counting import entity_numbers
 from hansieve.training.progress import log, progress
 from hansieve.training.scorers import Instance, Pruner, Ranker, ScorerFitting, feature_space
@@ -24,52 +21,56 @@ from hansieve.training.views import View
 SavePart = Callable[[str, Callable[[int | None], Archive | None]], None]
 
 
-@dataclass
-class Case:
-    """A view on its way through the pipeline, with the models of its fold."""
+class Pupil:
+    """A view on its way through the stages, with the models of its fold."""
 
-    view: View
-    mentions: Mentions
-    rulebook: Rulebook
+    def __init__(self, view: View, resolver: Resolver) -> None:
+        self.view, self.resolver = view, resolver
+        self.analysis = resolver.analyse(view.document, "screen")
+        self._applied = 0  # sieves
 
     def entities(self) -> Array:
-        return np.array(entity_numbers(self.mentions, self.view.chains))
+        return np.array(entity_numbers(self.analysis.mentions, self.view.chains))
+
+    def prune(self) -> None:
+        [analysis] = self.resolver.run([self.analysis], after="screen", until="prune")
+        analysis.state = Linkage(analysis.mentions, analysis.rulebook, self.resolver.ranker)
+
+    def link_until(self, scores: Sequence[str]) -> Linkage:
+        """Go on with the link stage, and stop before the first sieve that reads one of these scores."""
+        for sieve in self.analysis.rulebook.sieves[self._applied :]:
+            if sieve.scores.intersection(scores):
+                break
+            engine.apply(sieve, self.analysis.state)
+            self._applied += 1
+        return self.analysis.state
 
 
-def stack(cases: Sequence[Case], save: SavePart, seed: int, start: Models | None = None) -> list[State]:
-    """Resolve every case, stopping to fit each learned score just before it is first used.
+def stack(pupils: Sequence[Pupil], save: SavePart, seed: int, start: Models | None = None) -> list[Linkage]:
+    """Resolve every view, stopping to fit each learned score just before it is first used.
 
     With `start`, each goes on from that model's weights and keeps its features.
     """
-    _prune(cases, save, seed, start)
-    states = [State(case.mentions, case.rulebook) for case in cases]
-    rules = sorted(name for name, rule in cases[0].rulebook.evidence.items() if rule.needs <= {"", "counts"})
-    space = feature_space([case.mentions for case in cases], for_pairs=True)
-    done = 0
+    _prune(pupils, save, seed, start)
+    rulebook = pupils[0].analysis.rulebook
+    rules = sorted(name for name, rule in rulebook.evidence.items() if rule.needs <= {"", "counts"})
+    space = feature_space([pupil.analysis.mentions for pupil in pupils], for_pairs=True)
     for stage, name in enumerate(RANKERS):
-        sieves = cases[0].rulebook.sieves
-        uses = [number for number, sieve in enumerate(sieves) if sieve.scores & {*RANKERS[stage:]}]
-        if not uses:
+        if not any(sieve.scores.intersection(RANKERS[stage:]) for sieve in rulebook.sieves):
             break
         fitting = ScorerFitting(Ranker, space, rules, seed)
         if start:
             fitting = ScorerFitting.further(Ranker, Archive.load(start.path(name)), seed)
         instances = []
-        for case, state in progress(list(zip(cases, states, strict=True)), name):
-            if len(case.mentions) > 1:
-                shared_pairs(state, fitting.rules)
-                for sieve in case.rulebook.sieves[done : uses[0]]:
-                    engine.apply(sieve, state)
-                if len((inputs := RankerInputs(state, name)).scored):
+        for pupil in progress(pupils, name):
+            if len(pupil.analysis.mentions) > 1:
+                shared_pairs(pupil.analysis.state, fitting.rules)
+                if len((inputs := RankerInputs(pupil.link_until(RANKERS[stage:]), name)).scored):
                     instances.append(
-                        (case.view.fold, _ranker_instance(inputs, fitting.space, case.entities()))
+                        (pupil.view.fold, _ranker_instance(inputs, fitting.space, pupil.entities()))
                     )
         _fit(name, fitting, instances, save)
-        done = uses[0]
-    for case, state in progress(list(zip(cases, states, strict=True)), "resolving"):
-        for sieve in case.rulebook.sieves[done:]:
-            engine.apply(sieve, state)
-    return states
+    return [pupil.link_until(()) for pupil in progress(pupils, "resolving")]
 
 
 def _ranker_instance(inputs: RankerInputs, space: FeatureSpace, entities: Array) -> Instance:
@@ -84,30 +85,28 @@ def _ranker_instance(inputs: RankerInputs, space: FeatureSpace, entities: Array)
     }
 
 
-def _prune(cases: Sequence[Case], save: SavePart, seed: int, start: Models | None) -> None:
-    for case in cases:
-        before = list(takewhile(lambda each: not each.uses_pruner, case.rulebook.filters))
-        case.mentions = engine.prune(case.mentions, before)
+def _prune(pupils: Sequence[Pupil], save: SavePart, seed: int, start: Models | None) -> None:
     if start:
         fitting = ScorerFitting.further(Pruner, Archive.load(start.path("pruner")), seed)
     else:
-        space = feature_space([case.mentions for case in cases], for_pairs=False)
+        space = feature_space([pupil.analysis.mentions for pupil in pupils], for_pairs=False)
         fitting = ScorerFitting(Pruner, space, [], seed)
     instances = []
-    for case in progress(cases, "pruner"):
-        if len(case.mentions):
-            entities = case.entities()
+    for pupil in progress(pupils, "pruner"):
+        if len(pupil.analysis.mentions):
+            entities = pupil.entities()
             is_anaphor = entities > 0
             is_anaphor[np.unique(entities, return_index=True)[1]] = False
             truth = np.stack([entities > 0, is_anaphor], axis=1)
             instances.append(
-                (case.view.fold, fitting.space.encode(case.mentions.__getitem__) | {"truth": truth})
+                (
+                    pupil.view.fold,
+                    fitting.space.encode(pupil.analysis.mentions.__getitem__) | {"truth": truth},
+                )
             )
     _fit("pruner", fitting, instances, save)
-    for case in progress(cases, "pruning"):
-        case.mentions = engine.prune(
-            case.mentions, dropwhile(lambda each: not each.uses_pruner, case.rulebook.filters)
-        )
+    for pupil in progress(pupils, "pruning"):
+        pupil.prune()
 
 
 def _fit(name: str, fitting: ScorerFitting, instances: list[tuple[int, Instance]], save: SavePart) -> None:

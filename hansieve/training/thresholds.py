@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from hansieve.config.schema import Settings
 from hansieve.resolver import Resolver
+from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.scores.ranked import RANKERS
-from hansieve.sieves.state import State
 from hansieve.training.corpus import Example
 from hansieve.training.tuning import Tuned, Tuner
 
@@ -40,7 +40,7 @@ class ThresholdTuner(Tuner):
             if name in used:
                 yield [Settings(thresholds={name: round(min(value * by, 0.99), 3)}) for by in _FACTORS]
 
-    def refit(self) -> tuple[dict[str, float], list[State]]:
+    def refit(self) -> tuple[dict[str, float], list[Linkage]]:
         """The thresholds that should change, and the documents as resolved with them."""
         everything = range(len(self._examples))
         changes = self._climb(Settings(), everything, _LEAST_GAIN)

@@ -8,10 +8,10 @@ import numpy as np
 from hansieve.archive import Array
 from hansieve.baselines.parts import Evidence
 from hansieve.baselines.stored import Parameters
-from hansieve.sieves.state import State
+from hansieve.sieves.linkage import Linkage
 
 
-def described(evidence: Evidence, states: Sequence[State]) -> Array:
+def described(evidence: Evidence, states: Sequence[Linkage]) -> Array:
     """A row for each partition: the mean of each flag inside its entities, their shape, and its maker."""
     case, flags = evidence.case, evidence.design.flags
     partitions = np.array([state.entities.of for state in states])
@@ -42,5 +42,5 @@ def fit(documents: Iterable[tuple[Array, Sequence[float]]]) -> Parameters:
     return {"weights": ranker.fit(differences, np.sign(leads), sample_weight=np.abs(leads)).coef_[0]}
 
 
-def choose(ranker: Parameters, evidence: Evidence, states: Sequence[State]) -> State:
+def choose(ranker: Parameters, evidence: Evidence, states: Sequence[Linkage]) -> Linkage:
     return states[int((described(evidence, states) @ ranker["weights"]).argmax())]

@@ -105,7 +105,9 @@ def _syntax(case: Case) -> Flags:
         [mentions.row_at.get(syntax.subject_before(start) or (0, 0), -1) for start, _ in mentions.spans]
     )
     is_bound = subjects[case.anaphors] == case.antecedents
-    is_reflexive = np.array([text in syntax.lists["reflexive"] for text in mentions["text"]])[case.anaphors]
+    is_reflexive = np.array([text in mentions.lexicon.lists["reflexive"] for text in mentions["text"]])[
+        case.anaphors
+    ]
     projections, contexts = zip(*(_above(case, span) for span in mentions.spans), strict=True)
     other_head = case.gaps(mentions["head_position"]) > 0
     return {

@@ -11,13 +11,13 @@ _NUMBER_REACH = 8  # words before the head in which a numeral or determiner can 
 
 def _labelled(mentions: Mentions, **lists: str) -> dict[str, str]:
     """Each word of the named lists, with its label. A later list wins."""
-    return {word: label for name, label in lists.items() for word in mentions.syntax.lists[name]}
+    return {word: label for name, label in lists.items() for word in mentions.lexicon.lists[name]}
 
 
 @attribute(values=("first", "second", "third"))
 def person(mentions: Mentions) -> Column:
     """Everything but 我, 你 and their kin is in the third person; a bare 自己 has none."""
-    persons: dict[str, str | None] = dict.fromkeys(mentions.syntax.lists["reflexive"])
+    persons: dict[str, str | None] = dict.fromkeys(mentions.lexicon.lists["reflexive"])
     persons |= _labelled(mentions, first_person="first", second_person="second")
     return [persons.get(text, "third") for text in mentions["text"]]
 
@@ -75,7 +75,7 @@ def marked_gender(mentions: Mentions) -> Column:
         else genders.get(head) or genders.get(title) or (genders.get(head[-2:]) if len(head) > 2 else None)
         for head, title, is_list in rows
     ]
-    if mentions.syntax.annotated.known is None:
+    if mentions.known is None:
         return shown
     return [known or own for known, own in zip(mentions["known_gender"], shown, strict=True)]
 
@@ -83,7 +83,7 @@ def marked_gender(mentions: Mentions) -> Column:
 @attribute(values=("animate", "inanimate"))
 def marked_animacy(mentions: Mentions) -> Column:
     """Animacy that a pronoun, a name's type, a gendered word or a suffix such as 者 shows."""
-    lists = mentions.syntax.lists
+    lists = mentions.lexicon.lists
     known: dict[str, str | None] = dict.fromkeys(lists["neutral_pronouns"])
     known = (
         _labelled(mentions, first_person="animate", second_person="animate", third_person="animate") | known
@@ -104,7 +104,7 @@ def marked_animacy(mentions: Mentions) -> Column:
 
 
 def _marked_or_learned(mentions: Mentions, name: str) -> Column:
-    learned = mentions.syntax.models.counts.labels[name]
+    learned = mentions.counts.labels[name]
     return [
         marked or learned.get(head)
         for marked, head in zip(mentions[f"marked_{name}"], mentions["head"], strict=True)

@@ -8,13 +8,13 @@ from hansieve.mention.table import Column, Mentions, attribute
 @attribute()
 def genre(mentions: Mentions) -> Column:
     """The document's genre, such as the `nw` of a CoNLL document named `nw/…`."""
-    return [mentions.syntax.document.genre or None] * len(mentions)
+    return [mentions.genre or None] * len(mentions)
 
 
 @attribute(values=("text", "words", "trees"))
 def given(mentions: Mentions) -> Column:
     """What the input gave: plain text, words, or words with trees."""
-    return [mentions.syntax.annotated.given] * len(mentions)
+    return [mentions.given] * len(mentions)
 
 
 @attribute()
@@ -40,7 +40,7 @@ def quoted(mentions: Mentions) -> Column:
 @attribute("number")
 def speakers(mentions: Mentions) -> Column:
     """How many speakers the document names."""
-    return [len(set(mentions.syntax.document.speakers or []) - {""})] * len(mentions)
+    return [len(set(mentions.document.speakers or []) - {""})] * len(mentions)
 
 
 @attribute("flag")

@@ -80,18 +80,16 @@ def characters(mentions: Mentions) -> Column:
 
 def _by_network(mentions: Mentions) -> list[bool]:
     """For each mention, whether its name is the everyday network's to say. The user's own names are not."""
-    annotated = mentions.syntax.annotated
-    if mentions.genre != EVERYDAY or not annotated.proposals:
+    if mentions.genre != EVERYDAY or not mentions.proposals:
         return [False] * len(mentions)
-    given = annotated.known.mentions if annotated.known else {}
-    rows = zip(mentions["proposal"], map(given.get, mentions.spans), strict=True)
+    rows = zip(mentions["proposal"], map(mentions.known_spans.get, mentions.spans), strict=True)
     return [number >= 0 and not (term and (term.type or term.entity)) for number, term in rows]
 
 
 @attribute(values=NAME_TYPES)
 def name_type(mentions: Mentions) -> Column:
     """The type of the mention's name."""
-    names = map(mentions.syntax.name_ending_at.get, mentions["head_position"])
+    names = map(mentions.names.ending_at.get, mentions["head_position"])
     tagged = [name and name.type for name in names]
     if not any(by_network := _by_network(mentions)):
         return tagged
@@ -106,7 +104,7 @@ def name_type(mentions: Mentions) -> Column:
 @attribute("flag")
 def name_span(mentions: Mentions) -> Column:
     """Where in the text the mention's proper name is, if it has one."""
-    names, words = mentions.syntax.name_ending_at, mentions.syntax.document.words or []
+    names, words = mentions.names.ending_at, mentions.document.words or []
     types = mentions["name_type"]
 
     def tagged(start: int, head: int, tag: str, name_type: str | None) -> Span | None:
@@ -126,14 +124,14 @@ def name_span(mentions: Mentions) -> Column:
 @attribute()
 def name(mentions: Mentions) -> Column:
     """The mention's proper name, without titles or other modifiers."""
-    folded = mentions.syntax.annotated.layout.folded
+    folded = mentions.layout.folded
     return [span and "".join(folded[span[0] : span[1]].split()) for span in mentions["name_span"]]
 
 
 @attribute(values=("pronoun", "name", "nominal", "dropped", "quotation"))
 def kind(mentions: Mentions) -> Column:
     """A pronoun, a phrase with a proper name, or one without; or a dropped subject, or a quotation."""
-    pronouns = frozenset().union(*(mentions.syntax.lists[name] for name in _PRONOUN_LISTS))
+    pronouns = frozenset().union(*(mentions.lexicon.lists[name] for name in _PRONOUN_LISTS))
     rows = zip(mentions["text"], mentions["head"], mentions["head_tag"], mentions["name"], strict=True)
     kinds = [
         "pronoun"
@@ -153,7 +151,7 @@ def kind(mentions: Mentions) -> Column:
 @attribute("flag")
 def whole_phrase(mentions: Mentions) -> Column:
     """Whether the mention is a noun phrase or a name: by the network where it ran, or else by the tree."""
-    if mentions.syntax.annotated.proposals is None:
+    if mentions.proposals is None:
         return [bool(label) for label in mentions["label"]]
     rows = zip(mentions["network_phrase"], mentions["proposal"], mentions["name_type"], strict=True)
     return [chance > 0.5 or (number < 0 and name_type in NAMED_TYPES) for chance, number, name_type in rows]
@@ -169,7 +167,7 @@ def coordinated(mentions: Mentions) -> Column:
 def joins_names(mentions: Mentions) -> Column:
     """Whether a conjunction inside the mention stands just before its name, whatever the tree says."""
     syntax = mentions.syntax
-    names = map(syntax.name_ending_at.get, mentions["head_position"])
+    names = map(mentions.names.ending_at.get, mentions["head_position"])
     return [
         bool(name and start + 1 < name.start and syntax.tags[name.start - 1] == "CC")
         for (start, _), name in zip(mentions.spans, names, strict=True)
@@ -189,7 +187,7 @@ def unbalanced(mentions: Mentions) -> Column:
 @attribute(values=("demonstrative", "indefinite", "numeral", "possessive", "none"))
 def determiner(mentions: Mentions) -> Column:
     """How a phrase of several words is introduced."""
-    lists = mentions.syntax.lists
+    lists = mentions.lexicon.lists
     by_word = dict.fromkeys(lists["indefinites"], "indefinite") | dict.fromkeys(
         lists["demonstratives"], "demonstrative"
     )

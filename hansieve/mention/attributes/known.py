@@ -3,16 +3,11 @@
 from itertools import compress
 
 from hansieve.document import Span
-from hansieve.knowledge.terms import Term, spelling
+from hansieve.knowledge.terms import KnownTerm, spelling
 from hansieve.mention.table import Column, Mentions, attribute
 
-_NOTHING = Term(is_mention=False)
+_NOTHING = KnownTerm(is_mention=False)
 _LONGEST_CORE = 60  # words
-
-
-def _given(mentions: Mentions) -> dict[Span, Term]:
-    known = mentions.syntax.annotated.known
-    return known.mentions if known else {}
 
 
 def _column(mentions: Mentions, field: str, unknown: object = None) -> Column:
@@ -27,13 +22,13 @@ def _column(mentions: Mentions, field: str, unknown: object = None) -> Column:
 @attribute("flag")
 def known(mentions: Mentions) -> Column:
     """Whether the user gave this very span: as a mention, a name or an alias."""
-    return list(map(_given(mentions).__contains__, mentions.spans))
+    return list(map(mentions.known_spans.__contains__, mentions.spans))
 
 
 @attribute("flag")
 def contradicted(mentions: Mentions) -> Column:
     """Whether the span cuts across a given mention, or is not given though all mentions are."""
-    known, given = mentions.syntax.annotated.known, _given(mentions)
+    known, given = mentions.known, mentions.known_spans
     if known and known.only_mentions:
         return [span not in given for span in mentions.spans]
     around: dict[int, list[Span]] = {}
@@ -54,7 +49,7 @@ def contradicted(mentions: Mentions) -> Column:
 @attribute("flag")
 def known_core(mentions: Mentions) -> Column:
     """The given mention that a longer phrase is about, as 郑海 is in 该公司总裁郑海. A list has none."""
-    given, syntax = _given(mentions), mentions.syntax
+    given, syntax = mentions.known_spans, mentions.syntax
     starts: dict[int, list[int]] = {}
     for start, end in sorted(given):
         starts.setdefault(end, []).append(start)
@@ -76,14 +71,14 @@ def known_core(mentions: Mentions) -> Column:
 @attribute("flag")
 def known_term(mentions: Mentions) -> Column:
     """All that is known of a given mention, of a phrase about one, or of a speaker's 我 or name."""
-    known = mentions.syntax.annotated.known
-    given, cores = _given(mentions), mentions["known_core"]
+    known = mentions.known
+    given, cores = mentions.known_spans, mentions["known_core"]
     terms = list(map(given.get, mentions.spans))
     for row in compress(range(len(cores)), cores):  # bound by the same vetoes, but not linked as a name is
         terms[row] = given[cores[row]]._replace(entity=None)
     if not known or not known.speakers:
         return terms
-    labels = mentions.syntax.document.speakers or []
+    labels = mentions.document.speakers or []
     by_name = {spelling(label): term for label, term in known.speakers.items()}
     columns = (mentions[name] for name in ("text", "kind", "person", "marked_number", "quoted", "sentence"))
     for row, (text, kind, person, number, is_quoted, sentence) in enumerate(zip(*columns, strict=True)):
@@ -111,7 +106,7 @@ def known_entry(mentions: Mentions) -> Column:
 @attribute()
 def known_speaker(mentions: Mentions) -> Column:
     """The user's name for it, if that is one of the given speakers."""
-    known = mentions.syntax.annotated.known
+    known = mentions.known
     speakers = {term.entity for term in known.speakers.values()} if known else set()
     return [entity if entity in speakers else None for entity in mentions["known_entity"]]
 

@@ -4,14 +4,14 @@ import numpy as np
 
 from hansieve.archive import Array
 from hansieve.document import EVERYDAY
+from hansieve.errors import HansieveError
 from hansieve.mention.table import Column, Mentions, attribute
 from hansieve.models.proposals import UNPROPOSED_LOGIT, Proposals
-from hansieve.models.scorer import blocks, sigmoid
+from hansieve.models.scorer import sigmoid
 
 
 def _rate(mentions: Mentions, table: str, key: str) -> Column:
-    syntax = mentions.syntax
-    return syntax.models.counts.table(table).singles(syntax.document.genre, mentions[key])
+    return mentions.counts.table(table).singles(mentions.genre, mentions[key])
 
 
 @attribute("number", needs="counts")
@@ -27,7 +27,7 @@ def text_rate(mentions: Mentions) -> Column:
 
 
 def proposals_of(mentions: Mentions) -> Proposals:
-    proposals = mentions.syntax.annotated.proposals
+    proposals = mentions.proposals
     assert proposals is not None, "a config that reads the network's scores has it run"
     return proposals
 
@@ -103,12 +103,10 @@ def pruner_scores(mentions: Mentions) -> Column:
     """Both of the pruner's probabilities, computed together. Under `everyday` they are the network's."""
     if mentions.genre == EVERYDAY:
         return list(zip(mentions["network_mention"], mentions["network_anaphor"], strict=True))
-    pruner = mentions.syntax.models.scorer("pruner")
-    inputs = pruner.space.encode(mentions.__getitem__)
-    logits = [
-        pruner.logits({name: rows[block] for name, rows in inputs.items()}) for block in blocks(len(mentions))
-    ]
-    return list(zip(*sigmoid(np.concatenate(logits)).T.tolist(), strict=True))
+    # Otherwise the `score` stage adds this column.
+    raise HansieveError(
+        "a condition reads the pruner's scores, and no pruner has run; extend `fast`, or train it"
+    )
 
 
 @attribute("number", needs="pruner")

@@ -13,7 +13,7 @@ def title(mentions: Mentions) -> Column:
     syntax = mentions.syntax
     titles: Column = [None] * len(mentions)
     for row, name_type in enumerate(mentions["name_type"]):
-        if name_type == "PERSON" and (name := syntax.name_ending_at.get(mentions["head_position"][row])):
+        if name_type == "PERSON" and (name := mentions.names.ending_at.get(mentions["head_position"][row])):
             before = name.start - 1
             if before >= mentions.spans[row][0] and syntax.tags[before] == "NN":
                 titles[row] = syntax.words[before]
@@ -24,7 +24,12 @@ def title(mentions: Mentions) -> Column:
 def titled_name(mentions: Mentions) -> Column:
     """The name in a form of address: the 李 of 李先生, 李总 and 老李, the 李明 of 李明教授."""
     syntax = mentions.syntax
-    words, tags, titles, addressed = syntax.words, syntax.tags, syntax.lists["titles"], syntax.addressed
+    words, tags, titles, addressed = (
+        syntax.words,
+        syntax.tags,
+        mentions.lexicon.lists["titles"],
+        mentions.names.addressed,
+    )
 
     def name_in(start: int, head: int) -> str | None:
         if head in addressed:
@@ -41,7 +46,7 @@ def titled_name(mentions: Mentions) -> Column:
 @attribute("set")
 def full_name(mentions: Mentions) -> Column:
     """A Chinese surname and given name, and its last two characters, by which it may also be known."""
-    surnames = mentions.syntax.lists["surnames"]
+    surnames = mentions.lexicon.lists["surnames"]
     rows = zip(mentions["name"], mentions["name_type"], mentions["titled_name"], strict=True)
     return [
         frozenset([name, name[-2:]])
@@ -54,7 +59,7 @@ def full_name(mentions: Mentions) -> Column:
 @attribute("set")
 def short_forms(mentions: Mentions) -> Column:
     """Shorter forms of a person's or a place's name: a surname, a given name, 上海 and 沪 for 上海市."""
-    lists = mentions.syntax.lists
+    lists = mentions.lexicon.lists
     names = list(zip(mentions["name"], mentions["name_type"], strict=True))
     short_names = dict(pair.partition(":")[::2] for pair in lists["short_names"])
 

@@ -58,7 +58,7 @@ def proper_modifiers(mentions: Mentions) -> Column:
 @attribute("set")
 def contrasts(mentions: Mentions) -> Column:
     """The words before the head that tell it from a twin: directions, 新, 旧, 前 and the like."""
-    contrasts = mentions.syntax.lists["contrasts"]
+    contrasts = mentions.lexicon.lists["contrasts"]
     return _shared(words and words & contrasts for words in mentions["content_words"])
 
 

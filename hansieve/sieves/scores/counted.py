@@ -8,10 +8,9 @@ from hansieve.sieves.state import State
 
 class CountedPairs:
     def __init__(self, state: State, table: str, attribute: str) -> None:
-        syntax = state.mentions.syntax
-        self._table = syntax.models.counts.table(table)
+        self._table = state.mentions.counts.table(table)
         self._ids = self._table.ids(state.mentions[attribute])
-        self.score = self._table.pairs(syntax.document.genre, self._ids)
+        self.score = self._table.pairs(state.mentions.genre, self._ids)
 
     def candidates(self, anaphors: Rows, antecedents: Rows, above: float) -> Candidates:
         ids, partners = self._ids, self._table.partners

@@ -144,7 +144,7 @@ def _network_links(mentions: Mentions) -> tuple[Array, Array]:
 def _firings(state: State, name: str) -> list[tuple[int, int]]:
     """For each anaphor, the nearest antecedents that a written rule accepts."""
     pairs: list[tuple[int, int]] = []
-    rule = state.rulebook.evidence.get(name)
+    rule = state.evidence.get(name)
     if rule and (candidates := rule.candidates(state)):
         test = rule.test(state)
         for anaphor, antecedents in candidates.items():

@@ -54,9 +54,8 @@ class RankedPairs:
 
 def shared_pairs(state: State, rules: Sequence[str] | None = None) -> Pairs:
     """Found once for all rankers; `rules` are for training, when there is no ranker to name them."""
-    models = state.mentions.syntax.models
     return state.once(
-        "pairs", lambda: Pairs(state, models.scorer(RANKERS[0]).rules if rules is None else rules)
+        "pairs", lambda: Pairs(state, state.rankers(RANKERS[0]).rules if rules is None else rules)
     )
 
 
@@ -109,7 +108,7 @@ class RankerInputs:
 def _ranked(state: State, name: str) -> PairScores:
     if state.mentions.genre == EVERYDAY:
         return PooledLinks(state)
-    inputs, scorer = RankerInputs(state, name), state.mentions.syntax.models.scorer(name)
+    inputs, scorer = RankerInputs(state, name), state.rankers(name)
     logits = inputs.prior.copy()
     for block in blocks(len(inputs.scored)):
         chosen = inputs.scored[block]

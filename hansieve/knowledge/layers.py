@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from hansieve.document import PROPER_TYPES, Document, Name
 from hansieve.knowledge.facts import Turn
-from hansieve.knowledge.finding import Known, find, marked_terms, turns_of
+from hansieve.knowledge.matches import Known, find, marked_terms, turns_of
 from hansieve.knowledge.terms import Knowledge
 from hansieve.recutting import joined_over, split_at, with_sentences, with_words
 
@@ -41,7 +41,7 @@ def with_known_names(document: Document, known: Known) -> Document:
     """After the models: the user's names take the place of those that they clash with."""
     tags, found = list(document.tags or []), {name.end: name for name in document.names or []}
     own = []
-    for (start, end), term in sorted(known.mentions.items()):
+    for (start, end), term in sorted(known.mentions_over(document.words or []).items()):
         guessed = found.get(end)
         # A name of no stated type takes the models' guess, if they saw a name there.
         name_type = term.type or (guessed.type if term.entity and guessed else "")

@@ -3,13 +3,13 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 from hansieve.document import Document, Span, word_spans
 from hansieve.knowledge.facts import KnowledgeError, Marked, Turn, name_type
-from hansieve.knowledge.terms import Knowledge, Term, spelling
+from hansieve.knowledge.terms import Knowledge, KnownTerm, spelling
 from hansieve.models.characters import INVISIBLE, Characters
 
 _LINE = re.compile(r"[^\r\n]+")
@@ -19,28 +19,25 @@ _LATIN_PAIR = re.compile(r"[0-9a-z]{2}")
 
 @dataclass(frozen=True)
 class Known:
-    """Spans count code points until the document has its words, and words from then on."""
+    """Spans count code points."""
 
-    terms: dict[Span, Term]
-    speakers: dict[str, Term]  # those of the document's speakers whom the user vouches for
+    terms: dict[Span, KnownTerm]
+    speakers: dict[str, KnownTerm]  # those of the document's speakers whom the user vouches for
     only_mentions: bool
 
-    def over_words(self, words: Sequence[Span]) -> "Known":
-        spans = word_spans([list(self.terms)], words)[0]
-        return replace(self, terms=dict(zip(spans, self.terms.values(), strict=True)))
-
-    @cached_property
-    def mentions(self) -> dict[Span, Term]:
-        return {span: term for span, term in self.terms.items() if term.is_mention}
+    def mentions_over(self, words: Sequence[Span]) -> dict[Span, KnownTerm]:
+        """The terms that are mentions, each by the span of the words that it touches."""
+        terms = dict(zip(word_spans([list(self.terms)], words)[0], self.terms.values(), strict=True))
+        return {span: term for span, term in terms.items() if term.is_mention}
 
 
-def marked_terms(knowledge: Knowledge, text: str) -> dict[Span, Term]:
+def marked_terms(knowledge: Knowledge, text: str) -> dict[Span, KnownTerm]:
     """The mentions that were given by position."""
-    terms: dict[Span, Term] = {}
+    terms: dict[Span, KnownTerm] = {}
     for marked in knowledge.marked:
         span = _trimmed(marked, text)
         spelt = spelling(text[slice(*span)])
-        term = terms.get(span) or knowledge.term(spelt) or Term()
+        term = terms.get(span) or knowledge.term(spelt) or KnownTerm()
         term = term._replace(type=name_type(marked.type) or term.type, is_mention=True, is_word=False)
         term = knowledge.with_rivals(term, term.entity or spelt)
         terms[span] = knowledge.with_rivals(term, (marked.start, marked.end))
@@ -74,14 +71,18 @@ def _trimmed(given: Marked | Turn, text: str) -> Span:
 
 
 def find(
-    knowledge: Knowledge, document: Document, folded: str, marked: dict[Span, Term], turns: Sequence[Turn]
+    knowledge: Knowledge,
+    document: Document,
+    folded: str,
+    marked: dict[Span, KnownTerm],
+    turns: Sequence[Turn],
 ) -> Known:
     """The document must have its sentences and speakers."""
     terms = dict(_spelt_terms(knowledge, document, folded, marked)) | marked
     speakers, given = {}, {turn.speaker for turn in turns}
     for label in filter(str.strip, set(document.speakers or ())):
         spelt = spelling(label)
-        term = knowledge.term(spelt) or Term()
+        term = knowledge.term(spelt) or KnownTerm()
         if term.entity or label in given or spelt in knowledge.speakers:
             speakers[label] = knowledge.with_rivals(
                 term._replace(entity=term.entity or label), term.entity or spelt
@@ -90,8 +91,8 @@ def find(
 
 
 def _spelt_terms(
-    knowledge: Knowledge, document: Document, folded: str, marked: dict[Span, Term]
-) -> Iterator[tuple[Span, Term]]:
+    knowledge: Knowledge, document: Document, folded: str, marked: dict[Span, KnownTerm]
+) -> Iterator[tuple[Span, KnownTerm]]:
     """From left to right, the longest term that breaks no sentence, Latin word or given mention."""
     characters = Characters.of(folded, document.sentences or [], document.speakers or [])
     offsets, sentences = characters.offsets.tolist(), characters.sentences.tolist()
