@@ -1,20 +1,24 @@
 """Finds which phrases in a Chinese text refer to the same thing."""
 
-from hansieve.document import Document, Entity, Mention, Result
+from hansieve.document import Document, Dropped, Entity, Mention, Quote, Result
 from hansieve.errors import HansieveError
 from hansieve.resolver import Resolver, resolve
-from hansieve.rewriting import rewrite
+from hansieve.rewriting import Edit, edits, rewrite
 from hansieve.sieves.custom import Candidate, mention_condition, pair_condition
 
 __version__ = "0.1.0"
 __all__ = [
     "Candidate",
     "Document",
+    "Dropped",
+    "Edit",
     "Entity",
     "HansieveError",
     "Mention",
+    "Quote",
     "Resolver",
     "Result",
+    "edits",
     "mention_condition",
     "pair_condition",
     "resolve",

@@ -1,60 +1,55 @@
-"""Replaces pronouns and short references with their entity's name, where that cannot harm the text."""
+"""Writes an entity's name for its pronouns, short references and dropped subjects, where that is safe."""
 
-import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
 
-from hansieve.document import Entity, Mention, Result, Span
-from hansieve.lexicon.folding import fold, fold_prose
+from hansieve.document import EVERYDAY, NAMED_TYPES, Entity, Mention, Result, Span
+from hansieve.errors import HansieveError, unknown
+from hansieve.layout import span_around, text_layout
+from hansieve.lexicon import Lexicon
+from hansieve.lexicon.folding import fold
 
-DEFAULT_CONFIDENCE = 0.75
-_PERSONS, _THINGS = {"PERSON"}, {"ORG", "GPE", "LOC", "FAC", "PRODUCT", "WORK_OF_ART", "EVENT", "LAW"}
-# 我 and 你 stay, since a name would change who is speaking; so do plurals, which one name cannot stand for.
-_PRONOUNS = {"他": _PERSONS, "她": _PERSONS, "它": _THINGS, "其": _PERSONS | _THINGS}
-_SHORT_REFERENCE = re.compile(r"(?:该|这[家所座位个]|此人$)[^\W\d的]{0,3}")
-# Before these tags 其 is a subject or an object (称其已离职, 将其出售), and needs no 的.
-_PREDICATE_TAGS = {
-    *("VV", "VA", "VC", "VE", "AD", "P", "BA", "LB", "SB", "MSP"),
-    *("DEG", "DEC", "PU", "CC", "LC", "SP"),
-}
-_QUOTED = re.compile(r"“[^“”]*”?|《[^《》]*》")
+DEFAULT_CONFIDENCE = 0.8
+UNITS = ("sentence", "paragraph")
+Units = Literal["sentence", "paragraph"] | Sequence[Span]
 
 
 class Edit(NamedTuple):
+    """`replacement` takes the place of `text[start:end]`, which is empty for a dropped subject."""
+
     start: int
     end: int
     replacement: str
-    source: Span  # the mention whose name is used
+    confidence: float
 
 
-def rewrite(result: Result, min_confidence: float = DEFAULT_CONFIDENCE) -> str:
+def rewrite(
+    result: Result, min_confidence: float = DEFAULT_CONFIDENCE, *, standalone: Units | None = None
+) -> str:
     """The text with its safe edits made, and every other character as it was."""
-    parts, position = [], 0
-    for edit in edits(result, min_confidence):
-        parts += [result.text[position : edit.start], edit.replacement]
-        position = edit.end
-    return "".join([*parts, result.text[position:]])
+    return edited(result.text, edits(result, min_confidence, standalone=standalone))
 
 
-def edits(result: Result, min_confidence: float = DEFAULT_CONFIDENCE) -> list[Edit]:
-    """In text order, and never overlapping."""
-    document = result.document
-    folded = fold_prose(document.text)
-    is_quoted = bytearray(len(folded))
-    for match in _QUOTED.finditer(folded):
-        is_quoted[match.start() : match.end()] = b"\1" * len(match[0])
-    word_at = {start: word for word, (start, _) in enumerate(document.words or [])}
-    tags = [*(document.tags or []), "PU"]
-    found = []
-    for entity in result.entities:
-        for mention, source in _sure_of_name(entity, min_confidence):
-            text = folded[mention.start : mention.end]
-            if mention.quoted or is_quoted[mention.start] or not _is_replaceable(text, mention, entity):
-                continue
-            owns = text == "其" and mention.start in word_at and _owns(tags, word_at[mention.start] + 1)
-            found.append(
-                Edit(mention.start, mention.end, entity.name + "的" * owns, (source.start, source.end))
-            )
+def edited(text: str, changes: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
+    parts = []
+    for edit in changes:
+        parts += [text[start : edit.start], edit.replacement]
+        start = edit.end
+    return "".join([*parts, text[start:end]])
+
+
+def edits(
+    result: Result, min_confidence: float = DEFAULT_CONFIDENCE, *, standalone: Units | None = None
+) -> list[Edit]:
+    """In text order, and never overlapping.
+
+    With `standalone`, each unit names each of its entities once, at the first reference, and keeps the rest.
+    """
+    return Editor(result, min_confidence).edits(standalone)
+
+
+def _apart(found: Iterable[Edit]) -> list[Edit]:
     kept: list[Edit] = []
     for edit in sorted(found):
         if not kept or kept[-1].end <= edit.start:
@@ -62,34 +57,135 @@ def edits(result: Result, min_confidence: float = DEFAULT_CONFIDENCE) -> list[Ed
     return kept
 
 
-def _sure_of_name(entity: Entity, min_confidence: float) -> Iterator[tuple[Mention, Mention]]:
-    """Each mention whose links back to a proper name are, together, confident enough; and that name."""
-    by_span = {(mention.start, mention.end): mention for mention in entity.mentions}
-    paths: dict[Span | None, tuple[Mention, float]] = {}
-    for span, mention in by_span.items():
-        if mention.kind == "name":
-            if set(fold(mention.text)) & set(fold(entity.name)):
-                paths[span] = mention, 1.0
-        elif mention.antecedent in paths:
-            source, confidence = paths[mention.antecedent]
-            paths[span] = source, confidence * (mention.confidence or 0)
-            if paths[span][1] >= min_confidence and source.end <= mention.start:
-                yield mention, source
+class Editor:
+    """Finds the edits that one result allows."""
 
+    def __init__(self, result: Result, min_confidence: float, lexicon: Lexicon | None = None) -> None:
+        if not 0 <= min_confidence <= 1:
+            raise HansieveError(f"the minimum confidence is a probability from 0 to 1, not {min_confidence}")
+        self._result, self._min_confidence = result, min_confidence
+        self._lexicon = lexicon = lexicon or Lexicon()
+        self._layout = layout = result.layout or text_layout(result.text, lexicon)
+        self._titles = [found.span() for found in lexicon.pattern("title").finditer(layout.folded)]
+        self._quotations = [each[:2] for each in layout.quotations if not each.is_inner]
 
-def _is_replaceable(text: str, mention: Mention, entity: Entity) -> bool:
-    if text in _PRONOUNS:
-        return entity.type in _PRONOUNS[text]
-    return bool(
-        entity.type in _PERSONS | _THINGS and mention.kind == "nominal" and _SHORT_REFERENCE.fullmatch(text)
-    )
+    def edits(self, standalone: Units | None = None) -> list[Edit]:
+        if standalone is None:
+            return _apart(edit for entity in self._result.entities for edit in self.replacements(entity))
+        return _apart(edit for unit in self.standalone(self.units(standalone)) for edit in unit)
 
+    def units(self, units: Units) -> Sequence[Span]:
+        if not isinstance(units, str):
+            return units
+        if units not in UNITS:
+            raise HansieveError(unknown("unit", units, UNITS))
+        sentences = self._result.document.sentences or []
+        return sentences if units == "sentence" else self._layout.paragraphs or sentences
 
-def _owns(tags: list[str], following: int) -> bool:
-    """Whether the 其 before this word is a possessive that needs 的, as in 其收入 but not 其拥有的股份."""
-    if tags[following] in _PREDICATE_TAGS:
+    def standalone(self, units: Sequence[Span]) -> list[list[Edit]]:
+        """For each unit its edits. Units may overlap."""
+        entities = {id(entity): entity for entity in self._result.entities}
+        entities |= {id(each.entity): each.entity for each in self._result.dropped}
+        offers = [(edit, key) for key, entity in entities.items() for edit in self.replacements(entity)]
+        offers = sorted([*offers, *self._insertions()])
+        namings = sorted(
+            (mention.start, mention.end, key)
+            for key, entity in entities.items()
+            for mention in _namings(entity)
+        )
+        found = []
+        for start, end in units:
+            inside = namings[bisect_left(namings, (start,)) : bisect_left(namings, (end,))]
+            named, own = {key for _, stop, key in inside if stop <= end}, []
+            first, last = (
+                bisect_left(offers, edge, key=lambda offer: offer[0].start) for edge in (start, end)
+            )
+            for edit, key in offers[first:last]:
+                if key not in named and edit.end <= end:
+                    named.add(key)
+                    own.append(edit)
+            found.append(_apart(own))
+        return found
+
+    def replacements(self, entity: Entity) -> Iterator[Edit]:
+        namings = _namings(entity)
+        for mention in entity.mentions:
+            is_safe = (
+                not mention.quoted
+                and self._may_name(entity, namings, mention.start, mention.name_confidence)
+                and self._is_replaceable(mention, entity)
+                and not self._is_defined(mention, namings)
+            )
+            if is_safe:
+                yield Edit(
+                    mention.start, mention.end, entity.name + self._ending(mention), mention.name_confidence
+                )
+
+    def _insertions(self) -> Iterator[tuple[Edit, int]]:
+        namings: dict[int, list[Mention]] = {}
+        for each in self._result.dropped:
+            key = id(each.entity)
+            if key not in namings:
+                namings[key] = _namings(each.entity)
+            if not each.quoted and self._may_name(each.entity, namings[key], each.at, each.name_confidence):
+                yield Edit(each.at, each.at, each.name, each.name_confidence), key
+
+    def _may_name(self, entity: Entity, namings: list[Mention], position: int, confidence: float) -> bool:
+        """Only what a reader has already met is named, and never within speech or a title."""
+        return (
+            confidence >= self._min_confidence
+            and bool(namings)
+            and namings[0].end <= position
+            and (entity.type in NAMED_TYPES or self._is_plain_noun(entity))
+            and span_around(self._quotations, position) is None
+            and span_around(self._titles, position) is None
+        )
+
+    def _is_plain_noun(self, entity: Entity) -> bool:
+        """Whether an entity without a proper name has a phrase that means the same when it is said again."""
+        is_measured = self._result.document.genre == EVERYDAY and not entity.type
+        return is_measured and not self._lexicon.pattern("unrepeatable").search(fold(entity.name))
+
+    def _is_replaceable(self, mention: Mention, entity: Entity) -> bool:
+        text, lists = self._folded(mention), self._lexicon.lists
+        if text in lists["replaced_pronouns"]:
+            # Under `everyday` the confidence covers the type, and people do write "he" for a song.
+            is_measured = self._result.document.genre == EVERYDAY or text in lists["neutral_pronouns"]
+            return is_measured or (text in lists["inanimate_pronouns"]) != (entity.type == "PERSON")
+        is_short = mention.kind != "name" and self._lexicon.pattern("short_reference").fullmatch(text)
+        return bool(is_short and entity.type)
+
+    def _is_defined(self, mention: Mention, namings: list[Mention]) -> bool:
+        """Whether it stands right beside the name, where the text says what it means."""
+        place = bisect_left(namings, mention.start, key=lambda each: each.start)
+        is_apposed = self._lexicon.pattern("apposition").fullmatch
+        for other in namings[max(place - 1, 0) : place + 1]:
+            start, end = min(mention.end, other.end), max(mention.start, other.start)
+            if start >= end or is_apposed(self._layout.folded, start, end):
+                return True
         return False
-    end = following
-    while tags[end] not in _PREDICATE_TAGS:
-        end += 1
-    return tags[end] not in ("DEG", "DEC")
+
+    def _ending(self, mention: Mention) -> str:
+        """A possessive pronoun needs a particle after the name, unless a verb or that particle follows."""
+        ending = dict(pair.split(":") for pair in self._lexicon.lists["possessives"]).get(
+            self._folded(mention)
+        )
+        if not ending:
+            return ""
+        document = self._result.document
+        tags, ends_noun = document.tags or [], self._lexicon.pattern("tag_after_noun").fullmatch
+        first = last = bisect_left(document.words or [], (mention.end, 0))
+        while last < len(tags) and not ends_noun(tags[last]):
+            last += 1
+        has_own = last < len(tags) and self._layout.folded.startswith(ending, (document.words or [])[last][0])
+        return "" if first == last or has_own else ending
+
+    def _folded(self, mention: Mention) -> str:
+        return "".join(self._layout.folded[mention.start : mention.end].split())
+
+
+def _namings(entity: Entity) -> list[Mention]:
+    """The mentions from which a reader knows the entity."""
+    return [
+        each for each in entity.mentions if (each.kind == "name" if entity.type else entity.name in each.text)
+    ]

@@ -7,7 +7,7 @@ from conftest import ROOT
 LAYERS = [
     {"errors"},
     {"document"},
-    {"files", "labelled"},
+    {"files"},
     {"archive", "recutting"},
     {"lexicon"},
     {"layout"},

@@ -44,6 +44,7 @@ class Job:
     kind: type[Resolver] = Resolver
     convention: str | None = None
     singletons: bool = False
+    standalone: rewriting.Units | None = None
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -82,7 +83,8 @@ class Job:
             return (terminal.write_coloured if output == TERMINAL else formats.WRITERS[output])(
                 record, result
             )
-        rewritten = rewriting.rewrite(result, self.min_confidence)
+        edits = rewriting.Editor(result, self.min_confidence, self.resolver.lexicon).edits(self.standalone)
+        rewritten = rewriting.edited(result.text, edits)
         if output in (TEXT, TEXTS) and isinstance(record, TextRecord):
             return rewritten + "\n" * (output == TEXTS and not rewritten.endswith("\n"))
-        return jsonl.line_with(record, {"rewritten": rewritten})
+        return jsonl.line_with(record, {"rewritten": rewritten, "edits": [edit._asdict() for edit in edits]})

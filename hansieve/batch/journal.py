@@ -41,6 +41,7 @@ def fingerprint(job: Job, files: Sequence[InputFile], settings: object) -> str |
         job.encoder,
         job.convention,
         job.singletons,
+        job.standalone,
         settings,
     )
     names = [file.name for file in files]  # they become ids

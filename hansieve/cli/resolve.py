@@ -44,6 +44,11 @@ def register(commands: Commands) -> None:
     )
     resolving.add_argument("--singletons", action="store_true", help="also give what is mentioned only once")
     rewriter.add_argument(
+        "--standalone",
+        choices=rewriting.UNITS,
+        help="name each entity once in each such unit, dropped subjects included, and leave the rest",
+    )
+    rewriter.add_argument(
         "--min-confidence",
         type=common.probability,
         default=rewriting.DEFAULT_CONFIDENCE,
@@ -76,6 +81,7 @@ def _run(options: Options, *, rewrites: bool, to: str | None) -> int:
         kind,
         options.convention,
         not rewrites and options.singletons,
+        options.standalone if rewrites else None,
     )
     job.resolver  # a faulty config is refused before anything is read or started  # noqa: B018
     run = Run(job, options.inputs, files, reading, to, options.resume, partial(_outcomes, job, options))

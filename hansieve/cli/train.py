@@ -5,7 +5,10 @@ from pathlib import Path
 from hansieve import formats
 from hansieve.cli import baselines, common
 from hansieve.cli.common import Commands, Options
+from hansieve.document import EVERYDAY, ONTONOTES
 from hansieve.errors import HansieveError, requiring
+from hansieve.formats.streams import STANDARD_STREAM
+from hansieve.resolver import Resolver
 
 
 def register(commands: Commands) -> None:
@@ -33,7 +36,7 @@ def register(commands: Commands) -> None:
     trainer.add_argument(
         "--adapt",
         action="store_true",
-        help="start from the config's own model and only train its scorers further; best for a small corpus",
+        help="train the config's own model further; best for a small corpus",
     )
     trainer.add_argument(
         "--epochs",
@@ -88,6 +91,9 @@ def train(options: Options) -> None:
     if options.dev or options.unlabelled:
         raise HansieveError("--dev and --unlabelled are for baselines; `hansieve tune` tunes other configs")
     resolver = common.resolver_of(options)
+    if _is_everyday(resolver, options):
+        _train_everyday(resolver, options)
+        return
     corpus, gold = (
         list(formats.read(paths, options.source_format, options.encoding))
         for paths in (options.inputs, options.gold)
@@ -108,6 +114,36 @@ def train(options: Options) -> None:
     with requiring("train"):
         written = recipe.train(resolver, examples)
     common.report(f"done; use it with -c {written}")
+
+
+def _is_everyday(resolver: Resolver, options: Options) -> bool:
+    """Adapting trains whatever would resolve the corpus."""
+    from hansieve.training.everyday.corpora import is_listing
+
+    if options.convention or any(map(is_listing, options.inputs)):
+        return bool(options.convention != ONTONOTES)
+    if not options.adapt or Path(STANDARD_STREAM) in options.inputs:
+        return False
+    first = next(iter(formats.read(options.inputs, options.source_format, options.encoding)), None)
+    return first is not None and resolver.begin(first.document).document.genre == EVERYDAY
+
+
+def _train_everyday(resolver: Resolver, options: Options) -> None:
+    from hansieve.training.everyday.corpora import read_corpora
+    from hansieve.training.folder import ModelFolder
+
+    if options.gold or options.teacher or options.dictionary or options.network == "keep":
+        raise HansieveError("--gold, --teacher, --dictionary and --network are for `--convention ontonotes`")
+    if not resolver.rulebook(EVERYDAY).needs_network:
+        raise HansieveError("this config has no learned scores; use `fast` or `accurate`")
+    with requiring("train"):
+        from hansieve.training.everyday.recipe import EverydayRecipe
+    texts = read_corpora(options.inputs, options.source_format, options.encoding)
+    folder = ModelFolder.claimed(options.output, options.work, resolver)
+    EverydayRecipe(folder.path, folder.workplace(), options.adapt, options.epochs, options.seed).train(
+        resolver, texts
+    )
+    common.report(f"done; use it with -c {folder.finish({})}")
 
 
 def tune(options: Options) -> None:

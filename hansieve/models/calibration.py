@@ -6,8 +6,12 @@ from typing import Any
 import numpy as np
 
 UNMEASURED = 0.5
-NAME = "name"  # the curve for the chance that a mention stands for its entity's name
 ENTITY = "entity"  # the curve from the product of an entity's link confidences; the others are `sieve.rule`
+
+
+def name_curve(kind: str, is_proper: bool) -> str:
+    """The curve for the chance that a mention of this kind stands for its entity's name."""
+    return f"{'name' if is_proper else 'noun'} of {kind}"
 
 
 class Calibration:

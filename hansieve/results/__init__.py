@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from hansieve.document import EVERYDAY, Dropped, Entity, Mention, Result, Span
 from hansieve.lexicon import Lexicon
 from hansieve.mention.table import Mentions
-from hansieve.models.calibration import ENTITY, NAME, Calibration
+from hansieve.models.calibration import ENTITY, Calibration, name_curve
 from hansieve.results.names import Naming, gender_of, naming_of
 from hansieve.results.quotes import quotes_of
-from hansieve.results.sureness import name_chances
+from hansieve.results.sureness import mean_confidence, name_chances
 from hansieve.results.trees import Forest, Tie, Tree, joint_confidence
 from hansieve.sieves.state import State
 
@@ -23,8 +23,12 @@ def result_of(
     for tree, unwritten in forest.trees():
         naming = naming_of(mentions, sorted(tree))
         chances = name_chances(state, forest.own_ties, [*tree, *unwritten], naming.bearers)
-        sureness = {row: round(calibration(NAME, chance), 3) for row, chance in chances.items()}
-        entity = _entity(mentions, tree, naming, sureness, calibration(ENTITY, joint_confidence(tree)))
+        sureness = {
+            row: round(calibration(name_curve(kinds[row], bool(naming.type)), chance), 3)
+            for row, chance in chances.items()
+        }
+        whole = mean_confidence(tree, chances) if mentions.genre == EVERYDAY else joint_confidence(tree)
+        entity = _entity(mentions, tree, naming, sureness, calibration(ENTITY, whole))
         entities += [entity] * (singletons or len(tree) > 1)
         entity_of |= dict.fromkeys([*tree, *unwritten], entity)
         for row, tie in unwritten.items():

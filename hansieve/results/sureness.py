@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from hansieve.document import EVERYDAY
-from hansieve.results.trees import Tie
+from hansieve.results.trees import Tie, Tree
 from hansieve.sieves.scores.everyday import choices_of
 from hansieve.sieves.state import State
 
@@ -36,3 +36,9 @@ def name_chances(state: State, ties: dict[int, Tie], rows: list[int], bearers: l
         if names[row]:
             by_name[names[row]] = chance
     return chances
+
+
+def mean_confidence(tree: Tree, chances: dict[int, float]) -> float:
+    """The share of an entity's mentions that should belong to it. Unlike a product, it holds at any size."""
+    shares = [tie.confidence * (chances[row] or 1) for row, tie in tree.items() if tie]
+    return sum(shares) / len(shares) if shares else 1

@@ -25,12 +25,12 @@ def fit_calibration(resolved: Sequence[tuple[State, Chains]]) -> Archive:
                 cases[tie.edge.rule].append(
                     (tie.edge.score or 0, entities[row] == entities[tie.antecedent] > 0)
                 )
-    curves = {rule: _curve(found) for rule, found in sorted(cases.items())}
+    curves = {rule: curve(found) for rule, found in sorted(cases.items())}
     wholes = [
         (joint_confidence(tree), all(entities[row] == entities[min(tree)] > 0 for row in tree))
         for tree, entities in _trees(resolved, Calibration({"curves": curves}))
     ]
-    return Archive({"curves": curves | ({ENTITY: _curve(wholes)} if wholes else {})}, {})
+    return Archive({"curves": curves | ({ENTITY: curve(wholes)} if wholes else {})}, {})
 
 
 def _trees(
@@ -42,10 +42,10 @@ def _trees(
             yield tree, entities
 
 
-def _curve(cases: list[tuple[float, bool]]) -> list[list[float]]:
+def curve(cases: Sequence[tuple[float, float]], point_cases: int = _POINT_CASES) -> list[list[float]]:
     """Mean scores and smoothed rates of equal bins, made to rise. A rule without scores gets one point."""
     table = np.array(sorted(cases, key=lambda case: case[0]))
-    points = int(np.clip(len(table) // _POINT_CASES, 1, _MOST_POINTS)) if np.ptp(table[:, 0]) else 1
+    points = int(np.clip(len(table) // point_cases, 1, _MOST_POINTS)) if np.ptp(table[:, 0]) else 1
     bins = np.array_split(table, points)
     rates = isotonic_regression([(each[:, 1].sum() + 1) / (len(each) + 2) for each in bins]).x
     return [[round(float(each[:, 0].mean()), 5) for each in bins], [round(float(rate), 4) for rate in rates]]

@@ -40,13 +40,15 @@ def exported_weights(graph: Array) -> dict[str, torch.Tensor]:
     stored = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in model.initializer}
     weights = dict(stored)
     for node in model.node:
-        if node.op_type.startswith("MatMul") and (name := node.input[1]) in stored:
+        is_product = node.op_type.startswith("MatMul")
+        if (is_product or node.op_type == "Gather") and (name := node.input[is_product]) in stored:
             stem = name.removesuffix("_quantized")
-            # The exporter renames a matrix that it transposes, and then only the node tells whose it is.
-            owner = (
-                stem.removesuffix("_Transposed") if "::" not in stem else f"{node.name.split('/')[-2]}.weight"
+            values = (stored[name].float() - stored.get(f"{stem}_zero_point", 0)) * stored.get(
+                f"{stem}_scale", 1
             )
-            weights[owner] = (stored[name] * stored.get(f"{stem}_scale", 1)).T.float()
+            # The exporter renames a matrix that it transposes, and then only the node tells whose it is.
+            owner = f"{node.name.split('/')[-2]}.weight" if "::" in stem else stem.removesuffix("_Transposed")
+            weights[owner] = values.T if is_product else values
     return weights
 
 
@@ -55,13 +57,23 @@ def _quantised(graph: bytes) -> bytes:
     # Output layers are too narrow to gain by it, and too sensitive.
     narrow = {weights.name for weights in model.graph.initializer if min(weights.dims, default=0) < 16}
     spared = [node.name for node in model.graph.node if narrow & set(node.input[:2])]
+    # Of the lookups, only that of the characters is large.
+    large = {weights.name for weights in model.graph.initializer if max(weights.dims, default=0) > 1000}
+    spared += [
+        node.name for node in model.graph.node if node.op_type == "Gather" and node.input[0] not in large
+    ]
     logging.disable(logging.WARNING)  # its advice on the root logger is not for our users
     try:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "graph.onnx")
             # Seven-bit weights cannot overflow the integer instructions of processors without VNNI.
             quantize_dynamic(
-                model, path, ["MatMul", "LSTM"], per_channel=True, reduce_range=True, nodes_to_exclude=spared
+                model,
+                path,
+                ["MatMul", "LSTM", "Gather"],
+                per_channel=True,
+                reduce_range=True,
+                nodes_to_exclude=spared,
             )
             return path.read_bytes()
     finally:

@@ -10,8 +10,42 @@ thresholds:
   t_link: 0.7      # the first ranker makes the easy links
   t_entity: 0.32   # and the second decides the rest
   t_pronoun: 0.1   # in plain text, 他 and 她 nearly always have an antecedent, so a weak one will do
+  t_name: 0.3      # under `everyday`: a name this likely to be a mention joins the others like it,
+  t_alias: 0.6     # two names this likely to be one entity's are joined,
+  t_apart: 0.1     # and two this unlikely are kept apart
+  t_dropped: 0.4
+  t_speaker: 0.1
+
+genres:
+  everyday:
+    thresholds: {t_entity: 0.4}
+    # These serve OntoNotes' convention, or mend what its network gets wrong in plain text.
+    switches:
+      prune.pruner: off
+      prune.pruner_on_text: off
+      vetoes.copula: off
+      vetoes.other_speaker: off
+      vetoes.other_i: off
+      vetoes.i_is_not_you: off
+      vetoes.two_are_not_he: off
+      vetoes.two_are_not_one: off
+      written_speech: off
+      chinese_head: off
+      discourse: off
+      exact_string: off
+      precise_constructs: off
+      leftover_names: off
+      distant_names: off
+      last_person: off
 
 conditions:
+  dropped:         {attr: kind, in: [dropped]}
+  quotation:       {attr: kind, in: [quotation]}
+  likely_mention:  {score: network_mention, above: t_name}
+  likely_alias:    {score: alias, above: t_alias}
+  unlikely_alias:  {score: alias, below: t_apart}
+  likely_subject:  {score: entity_link, above: t_dropped}
+  likely_speaker:  {score: entity_link, above: t_speaker}
   unproposed:      {score: network_mention, below: 0.001}
   unrepeated:      {attr: text_count, below: 2}
   no_mention:      {score: mention, below: t_mention}
@@ -51,6 +85,7 @@ prune:
   inner: null
   titled_name: null
   learned: null
+  stray_phrase: {genres: [everyday], mention: [unproposed, not one_word]}
   stray: {mention: [unproposed, unrepeated, not plain_text]}
   stray_on_text: {mention: [plain_text, unproposed, nominal, not is_speaker, not the_body]}
   unbalanced: {mention: [plain_text, unbalanced]}
@@ -91,8 +126,32 @@ vetoes:
     anaphor: [speech_role, singular, voiced]
     antecedent: [speech_role, singular, voiced]
     pair: [same_speaker, other_person]
+  unlike_names: {genres: [everyday], anaphor: [name], antecedent: [name], pair: [unlikely_alias]}
 
 sieves:
+  # Under `everyday`, who the names are is settled over the whole text first. The rest attaches to them.
+  names:
+    genres: [everyday]
+    order: nearest
+    mentions: all
+    rules:
+      same_name:
+        anaphor: [name, likely_mention]
+        antecedent: [name, likely_mention]
+        pair: [same_name]
+  aliases:
+    genres: [everyday]
+    order: {best: alias}
+    mentions: all
+    rules:
+      likely_alias: {anaphor: [name, likely_mention], antecedent: [name, likely_mention], pair: [likely_alias]}
+  rank_unwritten:
+    genres: [everyday]
+    order: {best: entity_link}
+    rules:
+      dropped_subject: {sees: all, anaphor: [dropped], pair: [likely_subject]}
+      speaker: {sees: all, anaphor: [quotation, likely_mention], pair: [likely_speaker]}
+
   # The corpus marks speakers beside the text, so the network has seldom seen them written in it.
   written_speech:
     order: nearest
@@ -148,19 +207,19 @@ sieves:
   rank_names:
     order: {best: link}
     rules:
-      best_link: {anaphor: [name], pair: [likely_link]}
+      best_link: {sees: all, anaphor: [name], pair: [likely_link]}
   rank_nominals:
     order: {best: link}
     rules:
-      best_link: {anaphor: [nominal], pair: [likely_link]}
+      best_link: {sees: all, anaphor: [nominal], pair: [likely_link]}
   rank_pronouns:
     order: {best: link}
     rules:
-      best_link: {anaphor: [pronoun], pair: [likely_link]}
+      best_link: {sees: all, anaphor: [pronoun], pair: [likely_link]}
   merge_entities:
     order: {best: entity_link}
     rules:
-      best_entity: {pair: [likely_entity]}
+      best_entity: {sees: all, anaphor: [not dropped, not quotation], pair: [likely_entity]}
 
   # What a reader expects of plain text, where the learned sieves have left a name or a pronoun alone.
   leftover_names:
@@ -201,7 +260,7 @@ sieves:
   leftover_pronouns:
     order: {best: entity_link}
     rules:
-      best_entity: {anaphor: [plain_text, he_she_it], antecedent: [not speech_role], pair: [possible_entity]}
+      best_entity: {sees: all, anaphor: [plain_text, he_she_it], antecedent: [not speech_role], pair: [possible_entity]}
   last_person:
     order: clause_by_clause
     rules:
@@ -217,6 +276,8 @@ sieves:
 evidence: [discourse, precise_constructs, strict_head_a, proper_head]
 
 pipeline:
+  - names
+  - aliases
   - written_speech
   - chinese_head
   - discourse
@@ -226,6 +287,7 @@ pipeline:
   - rank_nominals
   - rank_pronouns
   - merge_entities
+  - rank_unwritten
   - leftover_names
   - distant_names
   - leftover_pronouns

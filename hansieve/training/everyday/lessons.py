@@ -2,20 +2,19 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from hansieve.archive import Array
-from hansieve.document import Document
-from hansieve.labelled import LabelledEntity
 from hansieve.layout import Layout
 from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
 from hansieve.models.everyday.page import Page
 from hansieve.models.everyday.shortlist import GENDERS, NAME_REACH, TYPES
 from hansieve.models.proposals import GAP, PHRASE, QUOTATION
+from hansieve.training.everyday.corpora import LabelledEntity, LabelledText
 from hansieve.training.network.lessons import IGNORED, WordLesson, excerpt_bounds
 
 # A row for each labelled phrase, gap and quotation. A name's first and last characters count from `start`.
@@ -35,30 +34,27 @@ class Lesson:
     offset: int
     page: Page
     convention: str
-    layers: frozenset[str]  # what its corpus marks; the rest is unknown, not absent
+    layers: frozenset[str]
+    weight: float
     words: WordLesson
     labels: Array
 
     @classmethod
     def of(
-        cls,
-        annotated: Document,
-        layout: Layout,
-        entities: Sequence[LabelledEntity],
-        convention: str,
-        layers: frozenset[str],
-        label_set: dict[str, list[str]],
-        lexicon: Lexicon,
+        cls, text: LabelledText, layout: Layout, label_set: dict[str, list[str]], lexicon: Lexicon
     ) -> "Lesson":
+        annotated = text.document
         characters = Characters.of(layout.folded, annotated.sentences or [], annotated.speakers or [])
         page = Page.laid_out(characters, layout, lexicon)
         rows = [
             row
-            for number, entity in enumerate(entities, 1)
+            for number, entity in enumerate(text.entities, 1)
             for row in _labels(entity, number, annotated.text, page, lexicon)
         ]
         words = WordLesson.of(annotated, page, label_set)
-        return cls(page.chars, 0, page, convention, layers, words, np.array(rows, dtype=LABEL))
+        return cls(
+            page.chars, 0, page, text.convention, text.layers, text.weight, words, np.array(rows, dtype=LABEL)
+        )
 
     def __len__(self) -> int:
         return len(self.page)
@@ -82,7 +78,7 @@ def _labels(
     votes = [sum(said[word] for word in lexicon.lists[f"{gender}_pronouns"]) for gender in GENDERS]
     gender = votes.index(max(votes)) if max(votes) > 3 * min(votes) else IGNORED
     traits = number, TYPES.index(entity.type) if entity.type in TYPES else IGNORED, gender
-    names = sorted(entity.names, key=len, reverse=True)
+    names = sorted(entity.spelt_names(text), key=len, reverse=True)
     for (low, high), (start, end) in zip(entity.mentions, spans, strict=True):
         places = [(at, at + len(name)) for name in names if (at := text.rfind(name, low, high)) >= 0]
         first, stop = (page.from_text(places[:1]) - start).ravel().tolist() or (0, 0)

@@ -1,6 +1,5 @@
 """The losses of one batch of everyday lessons. A layer that a lesson's corpus does not mark costs nothing."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,12 +14,15 @@ from hansieve.models.proposals import GAP, PHRASE, QUOTATION
 from hansieve.models.search import IMPOSSIBLE
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.everyday.lessons import LABEL, Lesson
-from hansieve.training.everyday.modules import EverydayNetwork, X
+from hansieve.training.everyday.modules import EverydayNetwork
 from hansieve.training.network.lessons import IGNORED
 from hansieve.training.network.losses import (
+    add_to,
     binary_loss,
     joined_inputs,
     ranking_loss,
+    rounded,
+    rounded_up,
     span_losses,
     tagging_loss,
     tensors,
@@ -38,7 +40,6 @@ WEIGHTS = {
     "pairs": 0.05,
     "traits": 0.3,
     "names": 0.3,
-    "teacher": 0.6,
 }
 _LAYER_OF = {GAP: "dropped", QUOTATION: "quotes"}
 _UNLABELLED = np.array([(0, 0, PHRASE, 0, *[IGNORED] * 4)], dtype=LABEL)
@@ -46,18 +47,18 @@ _UNLABELLED = np.array([(0, 0, PHRASE, 0, *[IGNORED] * 4)], dtype=LABEL)
 
 def batch_losses(
     network: EverydayNetwork, vocabulary: Vocabulary, lessons: Sequence[Lesson], encoded: Tensor | None
-) -> tuple[dict[str, Tensor], Tensor]:
-    """Summed losses by task, and the reader's states."""
+) -> dict[str, Tensor]:
+    """Summed, by task."""
     parts = [shortlist.reader_inputs(lesson.page, vocabulary) for lesson in lessons]
     states, edges = network.reader(**joined_inputs(parts, encoded))
     lengths = [len(lesson) for lesson in lessons]
     words = [lesson.words for lesson in lessons]
-    losses = Counter({"words": tagging_loss(network.tagger, network.shape, words, lengths, states)})
+    losses = {"words": tagging_loss(network.tagger, network.shape, words, lengths, states)}
     lengths.append(len(states) - sum(lengths))
     pieces = zip(lessons, states.split(lengths), edges.float().split(lengths), parts, strict=False)
     for lesson, its_states, its_edges, part in pieces:
-        losses.update(_lesson_losses(network, lesson, its_states, its_edges, part["repeats"]))
-    return dict(losses), states[: len(states) - lengths[-1]]
+        add_to(losses, _lesson_losses(network, lesson, its_states, its_edges, part["repeats"]))
+    return losses
 
 
 def _lesson_losses(
@@ -81,16 +82,20 @@ def _lesson_losses(
     if len(found.spans) < 2:
         return losses
 
+    matched, count = _labels_of(found, lesson), len(found.spans)
+    # Spare mentions at the end are nobody's antecedent, and what is said of them is cut off again.
+    found = Shortlist(*(each[np.arange(rounded(count)).clip(max=count - 1)] for each in found))
     inputs = tensors(shortlist.linker_inputs(page, found))
+    inputs["bags"] = rounded_up(inputs["bags"].T).T
     if len(spans):  # the finder also learns from what helps to link
         inputs["logits"] = torch.where(inputs["kinds"] == PHRASE, logits[found.origins], inputs["logits"])
-    linked = network.linker(states, convention=convention, **inputs)
-    chosen, links, together, pair, vectors, traits, names, rough = linked
+    linked = network.linker(rounded_up(states), convention=convention, **inputs)
+    chosen, links, _, pair, vectors, *_ = linked
     suggested = shortlist.likeliest_entities(chosen.cpu().numpy(), links.detach().cpu().numpy())
-    matched = _labels_of(found, lesson)
-    if "gold" in X and np.random.random() < 0.5:
-        suggested = np.where(matched["entity"] > 0, -matched["entity"], suggested)
-    judged = network.judge(chosen, links, pair, vectors, torch.tensor(suggested))
+    judged = network.judge(chosen, links, pair, vectors, torch.tensor(suggested))[:count]
+    chosen, links, together, _, _, traits, names, rough = (each[:count] for each in linked)
+    chosen, rough = chosen.clamp(max=count - 1), rough[:, :count]
+
     truth_of = tensors({name: matched[name].copy() for name in ("entity", "type", "gender", "first", "last")})
     coreferent = (truth_of["entity"][:, None] == truth_of["entity"]) & (truth_of["entity"] > 0)
     losses["rough"] = ranking_loss(rough, coreferent)
@@ -103,7 +108,7 @@ def _lesson_losses(
     is_named, types, genders = traits.float().split([1, len(shortlist.TYPES), len(shortlist.GENDERS)], dim=1)
     losses["traits"] = _choice_loss(types, truth_of["type"]) + _choice_loss(genders, truth_of["gender"])
     if "names" in lesson.layers:
-        marked = (matched["entity"] > 0) & (found.kinds == PHRASE)
+        marked = (matched["entity"] > 0) & (matched["kind"] == PHRASE)
         losses["names"] = (
             binary_loss(is_named[marked, 0], matched["first"][marked] >= 0)
             + _choice_loss(names[:, :, 0], truth_of["first"])

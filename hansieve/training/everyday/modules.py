@@ -1,7 +1,5 @@
 """The everyday network: the character network with a memory, more heads, and a judge of whole entities."""
 
-import os
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -21,10 +19,10 @@ from hansieve.training.network.modules import (
     Tagger,
     bucket,
     embedding,
+    looked_up,
     rows_of,
 )
 
-X = os.environ.get("X", "").split(",")
 CHUNK = 256  # training cuts a batch into rows of this many characters, which a recurrent layer takes at once
 _MENTION_WIDTH, _PAIR_WIDTH, _JUDGE_WIDTH, _POINTER_WIDTH = 256, 128, 64, 16
 
@@ -50,7 +48,7 @@ class Memory(nn.Module):
 
     def forward(self, states: Tensor) -> Tensor:
         normed = self.norm(states)
-        if self.training and self.chunk > 0:
+        if self.training and self.chunk > 0 and len(states) % self.chunk == 0:
             read = self.recurrent(normed.view(-1, self.chunk, states.shape[1]).transpose(0, 1))[0]
             read = read.transpose(0, 1).flatten(0, 1)
         else:
@@ -65,14 +63,10 @@ class PageReader(Reader):
     def __init__(self, shape: Shape, vocabulary: Vocabulary) -> None:
         super().__init__(shape, vocabulary)
         self.layout = _silent(LAYOUT_FEATURES, shape.width)
-        self.memory = (
-            nn.Sequential()
-            if "nochar" in X
-            else nn.Sequential(
-                Memory(shape.width, 128, shape.dropout, CHUNK),
-                Block(shape.width, 1, shape.dropout),
-                nn.LayerNorm(shape.width),
-            )
+        self.memory = nn.Sequential(
+            Memory(shape.width, 128, shape.dropout, CHUNK),
+            Block(shape.width, 1, shape.dropout),
+            nn.LayerNorm(shape.width),
         )
         self.unwritten = nn.Linear(shape.width, 2)
         nn.init.constant_(self.unwritten.bias, -4)
@@ -101,7 +95,7 @@ class PageLinker(Linker):
         super().__init__(shape, _MENTION_WIDTH, _PAIR_WIDTH)
         self.kinds = embedding(3 * 3, _MENTION_WIDTH)
         self.twins = _silent(_MENTION_WIDTH, _MENTION_WIDTH)
-        self.memory = nn.Sequential() if "nomen" in X else Memory(_MENTION_WIDTH, 96, shape.dropout)
+        self.memory = Memory(_MENTION_WIDTH, 96, shape.dropout)
         self.gaps = embedding(4 * 2 * DISTANCES, _PAIR_WIDTH)
         self.voices = embedding(3 * 3 * 8, _PAIR_WIDTH)
         self.together = nn.Linear(_PAIR_WIDTH, 1)
@@ -126,13 +120,15 @@ class PageLinker(Linker):
         hidden = self._describe(states, spans) + self.conventions(convention) + self.kinds(3 * kinds + depths)
         # Each occurrence of a string learns from the others what it is.
         same = (keys[:, :1] == keys[:, 0]).float()
-        hidden = self.memory(hidden + self.twins(same @ hidden.relu() / same.sum(1, keepdim=True)))
+        hidden = self.memory(hidden + self.twins(same / same.sum(1, keepdim=True) @ hidden.relu()))
         chosen, rough, best, pair = self._pairs(hidden, spans, logits, keys, bags, sentences, speakers)
 
         gaps = places[:, None, :4] - rows_of(places[:, :4], chosen)
         cells = bucket(gaps.abs()) + DISTANCES * (gaps < 0) + 2 * DISTANCES * torch.arange(4)
-        pair = pair + self.gaps(cells[:, :, 0]) + self.gaps(cells[:, :, 1]) + self.gaps(cells[:, :, 3])
-        pair = pair + self.voices(24 * depths[:, None] + 8 * depths[chosen] + gaps[:, :, 2].clamp(-1, 6) + 1)
+        voices = 24 * depths[:, None] + 8 * depths[chosen] + gaps[:, :, 2].clamp(-1, 6) + 1
+        pair = pair + looked_up(self.voices, voices, pair)
+        for column in (0, 1, 3):
+            pair = pair + looked_up(self.gaps, cells[:, :, column], pair)
         pair = self.layers[:-1](pair)
         links = best + self.layers[-1](pair)[:, :, 0].float()
         mentions = hidden.relu()
@@ -162,7 +158,7 @@ class Judge(nn.Module):
         self.pair = nn.Linear(_PAIR_WIDTH, width)
         self.joint = nn.Linear(3 * width + 6, 2 * width)
         self.rivals = nn.Linear(width, 2 * width)
-        self.layers = nn.Sequential(nn.ReLU(), nn.Linear(2 * width, width), nn.ReLU(), _silent(width, 1))
+        self.layers = nn.Sequential(nn.ReLU(), nn.Linear(2 * width, width), nn.ReLU(), nn.Linear(width, 1))
 
     def forward(
         self, chosen: Tensor, links: Tensor, pair: Tensor, mentions: Tensor, entities: Tensor
@@ -171,14 +167,14 @@ class Judge(nn.Module):
         earlier = ((entities[:, None] == entities) & (index[:, None] >= index)).float()
         sizes = earlier.sum(1)
         query, as_member, as_anaphor = self.mention(mentions).chunk(3, dim=1)
-        profiles = rows_of(earlier @ as_member / sizes[:, None], chosen)
+        profiles = rows_of(earlier / sizes[:, None] @ as_member, chosen)
         own = self.pair(pair) + as_anaphor[:, None] + query[:, None] * profiles
 
         is_real = (links > IMPOSSIBLE / 2).float()
         theirs = entities[chosen]
         fellows = (theirs[:, :, None] == theirs[:, None]).float() * is_real[:, None]
         # A soft maximum over an entity's pairs, as one matrix product.
-        raised = own.float().clamp(-10, 10).exp() * is_real[:, :, None]
+        raised = own.clamp(-10, 10).exp() * is_real[:, :, None].to(own.dtype)
         pooled, overall = (fellows @ raised + 1e-3).log(), (raised.sum(1) + 1e-3).log()
         chances = functional.pad(links.detach(), (1, 0)).softmax(1)[:, 1:]
         is_later = (chosen[:, None] > chosen[:, :, None]).float()
@@ -192,7 +188,7 @@ class Judge(nn.Module):
             # How many entities have been mentioned since.
             (is_later * ((superseded == 0) * is_real)[:, None]).sum(2).log1p() / 2,
         ]
-        joint = torch.cat([own, pooled / 2, profiles, 2 * torch.stack(facts, dim=2)], dim=2)
+        joint = torch.cat([own, pooled / 2, profiles, 2 * torch.stack(facts, dim=2).to(own.dtype)], dim=2)
         change: Tensor = self.layers(self.joint(joint) + self.rivals(overall / 2)[:, None])
         return links + change[:, :, 0].float()
 

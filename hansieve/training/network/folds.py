@@ -52,13 +52,13 @@ class NetworkPlan:
         ]
         lessons = [Lesson.of(example, labels) for example in examples]
         encoded = None
-        shape = Shape(192, (1, 2, 4, 8, 1, 2, 16, 1), labels, conventions)
+        shape = Shape.usual(labels, conventions)
         if self.encoder:
             log.info("encoding the corpus")
             encoded = self.encoded(self.encoder)
             encoded.add(self.encoder, [lesson.source for lesson in lessons])
             if self.reads_encoder:
-                shape = Shape(256, (1, 2, 4), labels, conventions, len(encoded.layers), encoded.width)
+                shape = Shape.usual(labels, conventions, len(encoded.layers), encoded.width)
         fitting = Fitting(self.vocabulary, self.epochs, self.seed, encoded)
         shorter = replace(fitting, epochs=min(self.epochs, _MOST_FOLD_EPOCHS[self.reads_encoder]))
         runs: dict[int | None, _Run] = {None: _Run("network", shape, fitting, lessons, self.work)}

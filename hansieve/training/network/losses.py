@@ -1,6 +1,5 @@
 """The losses of one batch of lessons. The reader and the tagger take the batch as one long text."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
@@ -29,7 +28,7 @@ WEIGHTS = {
 _HIDDEN_SHARE = 0.04  # of characters and dictionary words, so that unknown ones are nothing new
 _MOST_EXTRA_EDGES = 0.25  # an untrained reader would otherwise allow every span
 _ANY_SPAN = (0, 1)
-_ROUND_TO = 256  # few distinct shapes let the matrix library reuse its kernels
+_LEAST_STEP, _LARGEST_STEP = 16, 256
 
 
 def batch_losses(
@@ -40,12 +39,12 @@ def batch_losses(
     states, edges = network.reader(**joined_inputs(parts, encoded))
     lengths = [len(lesson) for lesson in lessons]
     words = [lesson.words for lesson in lessons]
-    losses = Counter({"words": tagging_loss(network.tagger, network.shape, words, lengths, states)})
+    losses = {"words": tagging_loss(network.tagger, network.shape, words, lengths, states)}
     lengths.append(len(states) - sum(lengths))
     pieces = zip(lessons, states.split(lengths), edges.float().split(lengths), parts, strict=False)
     for lesson, its_states, its_edges, part in pieces:
-        losses.update(_lesson_losses(network, lesson, its_states, its_edges, part["repeats"]))
-    return dict(losses), states[: len(states) - lengths[-1]]
+        add_to(losses, _lesson_losses(network, lesson, its_states, its_edges, part["repeats"]))
+    return losses, states[: len(states) - lengths[-1]]
 
 
 def _lesson_losses(
@@ -69,6 +68,11 @@ def _lesson_losses(
     return losses
 
 
+def add_to(totals: dict[str, Tensor], losses: Mapping[str, Tensor]) -> None:
+    for task, loss in losses.items():
+        totals[task] = loss + totals.get(task, 0)
+
+
 def tensors(arrays: Mapping[str, Array]) -> dict[str, Tensor]:
     return {name: torch.tensor(values) for name, values in arrays.items()}
 
@@ -79,11 +83,17 @@ def joined_inputs(parts: Sequence[dict[str, Array]], encoded: Tensor | None) -> 
     inputs["words"] *= torch.rand(*inputs["words"].shape[:2], 1) > _HIDDEN_SHARE
     if encoded is not None:
         inputs["encoded"] = encoded
-    return {name: _rounded_up(values) for name, values in inputs.items()}
+    return {name: rounded_up(values) for name, values in inputs.items()}
 
 
-def _rounded_up(rows: Tensor, filler: tuple[int, int] | int = 0) -> Tensor:
-    padding = rows.new_zeros(-len(rows) % _ROUND_TO, *rows.shape[1:])
+def rounded(count: int) -> int:
+    """The matrix library compiles a kernel for each new shape, which costs several times the product."""
+    step = min(max(1 << count.bit_length() >> 3, _LEAST_STEP), _LARGEST_STEP)
+    return count + -count % step
+
+
+def rounded_up(rows: Tensor, filler: tuple[int, int] | int = 0) -> Tensor:
+    padding = rows.new_zeros(rounded(len(rows)) - len(rows), *rows.shape[1:])
     return torch.cat([rows, padding + rows.new_tensor(filler)])
 
 
@@ -92,8 +102,8 @@ def tagging_loss(
 ) -> Tensor:
     offsets = accumulate(lengths, initial=0)
     words = np.concatenate([lesson.spans + offset for lesson, offset in zip(lessons, offsets, strict=False)])
-    labels = _rounded_up(torch.tensor(np.concatenate([lesson.labels for lesson in lessons])), IGNORED)
-    logits = tagger(states, _rounded_up(torch.tensor(words), _ANY_SPAN)).float()
+    labels = rounded_up(torch.tensor(np.concatenate([lesson.labels for lesson in lessons])), IGNORED)
+    logits = tagger(states, rounded_up(torch.tensor(words), _ANY_SPAN)).float()
     by_task = logits.split([len(names) for names in shape.labels.values()], dim=1)
     losses = [
         functional.cross_entropy(part, labels[:, task], reduction="sum") for task, part in enumerate(by_task)
@@ -123,7 +133,9 @@ def span_losses(
     spans = search.spans_between(passage, *(true_edges | extra).T[1:])
     if not len(spans):
         return losses, spans, torch.zeros(0)
-    logits = finder(states, torch.tensor(repeats), _rounded_up(torch.tensor(spans), _ANY_SPAN), convention)
+    logits = finder(
+        rounded_up(states), torch.tensor(repeats), rounded_up(torch.tensor(spans), _ANY_SPAN), convention
+    )
     logits = logits[: len(spans)].float()
     numbering = np.array([len(passage) + 1, 1])
     is_mention = np.isin(spans @ numbering, mentions @ numbering)

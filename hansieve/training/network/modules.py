@@ -25,6 +25,18 @@ class Shape:
     encoder_width: int = 0
     dropout: float = 0.15
 
+    @classmethod
+    def usual(
+        cls,
+        labels: dict[str, list[str]],
+        conventions: list[str],
+        encoder_layers: int = 0,
+        encoder_width: int = 0,
+    ) -> "Shape":
+        """An encoder has already seen the context, so few layers follow it."""
+        width, dilations = (256, (1, 2, 4)) if encoder_layers else (192, (1, 2, 4, 8, 1, 2, 16, 1))
+        return cls(width, dilations, labels, conventions, encoder_layers, encoder_width)
+
 
 class SharedDropout(nn.Module):
     """Drops the same channels in every sixteenth row: drawing a full mask costs as much as the layer."""
@@ -222,9 +234,11 @@ class Linker(nn.Module):
         known = (speakers[:, None] > 0) & (speakers[chosen] > 0)
         pair = self.pair(torch.cat([product, facts.to(product.dtype)], dim=2))
         pair = pair + as_anaphor[:, None] + rows_of(as_antecedent, chosen)
-        pair = pair + self.distances(bucket(index[:, None] - chosen))
-        pair = pair + self.sentence_gaps(bucket(sentences[:, None] - sentences[chosen]))
-        pair = pair + self.speakers(known.long() * (1 + (speakers[:, None] == speakers[chosen]).long()))
+        pair = pair + looked_up(self.distances, bucket(index[:, None] - chosen), pair)
+        pair = pair + looked_up(self.sentence_gaps, bucket(sentences[:, None] - sentences[chosen]), pair)
+        pair = pair + looked_up(
+            self.speakers, known.long() * (1 + (speakers[:, None] == speakers[chosen]).long()), pair
+        )
         return chosen, rough, best, pair
 
     def _describe(self, states: Tensor, spans: Tensor) -> Tensor:
@@ -251,6 +265,13 @@ class Network(nn.Module):
 
 def embedding(count: int, width: int) -> nn.Embedding:
     return nn.Embedding(count, width, _weight=0.1 * torch.randn(count, width))
+
+
+def looked_up(table: nn.Embedding, indices: Tensor, like: Tensor) -> Tensor:
+    """In training a product, which is faster in half precision and sums its gradient more exactly."""
+    if not table.training:
+        return rows_of(table.weight, indices)
+    return rows_of(torch.eye(table.num_embeddings, dtype=like.dtype), indices) @ table.weight.to(like.dtype)
 
 
 def rows_of(table: Tensor, indices: Tensor) -> Tensor:

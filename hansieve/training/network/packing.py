@@ -13,7 +13,7 @@ from hansieve.training.export import export
 from hansieve.training.network.encoded import EncodedTexts
 from hansieve.training.network.modules import Network
 
-_SAMPLE_TEXT = "任何一句话都可以用来描出网络的形状。" * 3
+_SAMPLE_TEXT = "anytextwilldototracetheshapeofthegraphs" * 2
 
 
 def packed(network: Network, vocabulary: Vocabulary, encoded: EncodedTexts | None) -> Archive:

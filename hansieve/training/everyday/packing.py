@@ -1,0 +1,72 @@
+"""The everyday network as the archive that `hansieve.models.everyday` runs, and back again."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from hansieve.archive import Archive
+from hansieve.document import CONVENTIONS
+from hansieve.layout import text_layout
+from hansieve.lexicon import Lexicon
+from hansieve.models.characters import Characters
+from hansieve.models.everyday import shortlist
+from hansieve.models.everyday.page import Page
+from hansieve.models.network import PLAIN_TEXT
+from hansieve.models.vocabulary import Vocabulary
+from hansieve.training.everyday.modules import EverydayNetwork
+from hansieve.training.export import export, exported_weights
+from hansieve.training.network.losses import tensors
+from hansieve.training.network.modules import Shape
+
+_SAMPLE_TEXT = "any text will do to trace the shape of the graphs. " * 4
+_ORIGINALS = "originals"  # the weights that cannot be read back from a graph
+
+
+@torch.no_grad()
+def packed(network: EverydayNetwork, vocabulary: Vocabulary, encoder: dict[str, Any] | None) -> Archive:
+    shape, lexicon = network.shape, Lexicon()
+    layout = text_layout(_SAMPLE_TEXT, lexicon)
+    page = Page.laid_out(Characters.of(layout.folded, layout.sentences, layout.speakers), layout, lexicon)
+    spans = np.arange(40)[:, None] + [0, 2]
+    found = shortlist.shortlist(page, spans, np.zeros(len(spans)), np.zeros((len(page), 5)))
+    sample = tensors(shortlist.reader_inputs(page, vocabulary) | shortlist.linker_inputs(page, found))
+    count, antecedents = len(found.spans), network.linker.antecedents
+    sample |= {
+        "states": torch.zeros(len(page), shape.width),
+        "convention": torch.tensor([0]),
+        "chosen": torch.zeros(count, antecedents, dtype=torch.int64),
+        "links": torch.zeros(count, antecedents),
+        "pair": torch.zeros(count, antecedents, network.judge.pair.in_features),
+        "mentions": torch.zeros(count, network.linker.entry.out_features),
+        "entities": torch.arange(count),
+    }
+    header: dict[str, Any] = {"labels": shape.labels, "conventions": shape.conventions, "weights": [1]}
+    if encoder:
+        sample["encoded"] = torch.zeros(len(page), shape.encoder_layers, shape.encoder_width)
+        header["encoder"] = encoder
+    arrays = {}
+    for head, part in network.named_children():
+        graph = arrays[f"{head}/0"] = export(part, sample, quantise=True)
+        state = part.state_dict()
+        for name in sorted(state.keys() - exported_weights(graph).keys()):
+            arrays[f"{_ORIGINALS}/{head}/{name}"] = state[name].half().numpy()
+    return Archive(header, arrays)
+
+
+def unpacked(archive: Archive, vocabulary: Vocabulary) -> EverydayNetwork:
+    """An everyday network to train on from; or a character network, with its new parts untrained."""
+    reader, header = exported_weights(archive.arrays["reader/0"]), archive.header
+    shape = Shape.usual(header["labels"], list(CONVENTIONS), *reader["mix"].shape if "mix" in reader else ())
+    known = header["conventions"]
+    rows = [known.index(name if name in known else PLAIN_TEXT) for name in CONVENTIONS]
+    network = EverydayNetwork(shape, vocabulary)
+    for head, part in network.named_children():
+        if f"{head}/0" in archive.arrays:
+            weights, prefix = exported_weights(archive.arrays[f"{head}/0"]), f"{_ORIGINALS}/{head}/"
+            originals = {name: values for name, values in archive.arrays.items() if name.startswith(prefix)}
+            weights |= {name.removeprefix(prefix): values for name, values in tensors(originals).items()}
+            if "conventions.weight" in weights:
+                weights["conventions.weight"] = weights["conventions.weight"][rows]
+            part.load_state_dict(weights, strict=False)
+    return network

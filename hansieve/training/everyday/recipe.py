@@ -1,0 +1,127 @@
+"""Trains the everyday network, measures its confidences, and writes both as a model folder."""
+
+import hashlib
+import os
+import random
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from hansieve.archive import Archive
+from hansieve.conversion import annotated_around
+from hansieve.document import EVERYDAY, Document
+from hansieve.layout import text_layout
+from hansieve.resolver import Resolver
+from hansieve.training.everyday.calibrating import fit_calibration
+from hansieve.training.everyday.corpora import LabelledText
+from hansieve.training.everyday.lessons import Lesson
+from hansieve.training.everyday.losses import WEIGHTS, batch_losses
+from hansieve.training.everyday.packing import packed, unpacked
+from hansieve.training.everyday.renaming import Renamer
+from hansieve.training.loop import Course
+from hansieve.training.network.encoded import EncodedTexts
+from hansieve.training.progress import log, progress
+
+_CALIBRATION = f"{EVERYDAY}_calibration"
+_HELD_OUT = 20  # one text in this many measures the confidences
+_FEWEST_HELD_OUT_CHARS = 10_000  # with less, all texts are for training, and the model keeps its confidences
+_RENAMED_SHARE = 0.5
+# Adapting takes small steps, and enough of them however small the corpus is.
+_ADAPTING_RATE, _FEWEST_ADAPTING_CHARS = 0.2, 30_000
+
+
+@dataclass(frozen=True)
+class EverydayRecipe:
+    output: Path
+    work: Path
+    adapt: bool  # go on from the config's everyday network, rather than from its character network
+    epochs: int
+    seed: int
+
+    def train(self, resolver: Resolver, texts: Sequence[LabelledText]) -> None:
+        torch.set_num_threads(1)  # the result then does not depend on the number of cores
+        os.environ.setdefault(
+            "ONEDNN_PRIMITIVE_CACHE_CAPACITY", "4000"
+        )  # a kernel for each shape that recurs
+        held_out = [text for text in texts if _is_held_out(text)]
+        if sum(len(text.document.text) for text in held_out) < _FEWEST_HELD_OUT_CHARS:
+            held_out = []
+        taught = [text for text in texts if not (held_out and _is_held_out(text))]
+        self._network(resolver, taught).save(self.output / f"{EVERYDAY}.npz")
+        if held_out:
+            log.info("measuring confidences on %d texts", len(held_out))
+            trained = resolver.with_models(self.output)
+            analyses = [trained.analyse(Document(each.document.text), "link") for each in held_out]
+            calibration = fit_calibration(analyses, held_out, resolver.lexicon)
+        else:
+            calibration = Archive.load(resolver.models.path(_CALIBRATION))
+        calibration.save(self.output / f"{_CALIBRATION}.npz")
+
+    def _network(self, resolver: Resolver, texts: Sequence[LabelledText]) -> Archive:
+        models = resolver.models
+        path = models.path(EVERYDAY if self.adapt else "network")
+        start, vocabulary = Archive.load(path), models.vocabulary
+        torch.manual_seed(self.seed)
+        network = unpacked(start, vocabulary)
+        lessons = [
+            _lesson(text, resolver, network.shape.labels)
+            for text in progress(texts, "reading")
+            if text.document.text.strip()
+        ]
+        encoded = None
+        if wanted := start.header.get("encoder"):
+            log.info("encoding the corpus")
+            encoder = models.encoder(wanted["layers"])
+            encoded = EncodedTexts(self.work, encoder.checksum, encoder.layers, encoder.width)
+            encoded.add(encoder, [lesson.source for lesson in lessons])
+            del encoder
+        # A pretrained encoder already knows names, and its cached vectors could not follow new ones.
+        renamer = None if encoded else Renamer(lessons, resolver.lexicon)
+        repeats = max(1, _FEWEST_ADAPTING_CHARS / sum(map(len, lessons))) if self.adapt else 1
+
+        def excerpts(epoch: int, chance: random.Random) -> list[Lesson]:
+            drawn = [each for each in lessons for _ in range(int(repeats * each.weight + chance.random()))]
+            pieces = [excerpt for lesson in drawn for excerpt in lesson.excerpts(chance)]
+            return [
+                renamer(each, chance) if renamer and chance.random() < _RENAMED_SHARE else each
+                for each in pieces
+            ]
+
+        def losses(batch: Sequence[Lesson]) -> dict[str, Tensor]:
+            return batch_losses(network, vocabulary, batch, encoded.of(batch) if encoded else None)
+
+        rate = _ADAPTING_RATE if self.adapt else 1
+        course = Course(
+            self.epochs, self.seed, excerpts, losses, WEIGHTS, lambda done: done / self.epochs, rate
+        )
+        course.teach(network, self._checkpoint(path, lessons))
+        return packed(network, vocabulary, wanted)
+
+    def _checkpoint(self, start: Path, lessons: Sequence[Lesson]) -> Path:
+        """Named by all that it is trained from, so that another run never resumes from it."""
+        digest = hashlib.sha256(start.read_bytes() + repr((self.epochs, self.seed)).encode())
+        for each in lessons:
+            facts = each.source, each.convention, sorted(each.layers), each.weight
+            digest.update(repr(facts).encode(errors="replace") + each.labels.tobytes())
+        return self.work / f"{EVERYDAY}.{digest.hexdigest()[:12]}.safetensors"
+
+
+def _is_held_out(text: LabelledText) -> bool:
+    checksum = zlib.crc32(text.document.text.encode(errors="replace"))
+    return text.convention == EVERYDAY and checksum % _HELD_OUT == 0
+
+
+def _lesson(text: LabelledText, resolver: Resolver, label_set: dict[str, list[str]]) -> Lesson:
+    """The network must also segment, tag and parse. The bundled annotator labels what the corpus lacks."""
+    document = text.document
+    layout = text_layout(document.text, resolver.lexicon)
+    if not (document.words and document.tags and document.trees):
+        prose = Document(layout.folded, sentences=layout.sentences, speakers=layout.speakers)
+        document = replace(
+            annotated_around(prose, [each.mentions for each in text.entities]), text=document.text
+        )
+    return Lesson.of(replace(text, document=document), layout, label_set, resolver.lexicon)
