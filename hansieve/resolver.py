@@ -11,7 +11,7 @@ from typing import Any, overload
 from hansieve import stages
 from hansieve.analysis import Analysis
 from hansieve.annotate import given_by
-from hansieve.config.compiling import compile_rulebook, named_genres
+from hansieve.config.compiling import check_evidence, compile_rulebook, named_genres
 from hansieve.config.loading import DEFAULT_PRESET, PRESETS, LoadedConfig, load_config
 from hansieve.document import CONVENTIONS, EVERYDAY, MAX_CHARS, Document, Result
 from hansieve.errors import HansieveError, unknown
@@ -23,6 +23,7 @@ from hansieve.models.network import ANY_GENRE
 from hansieve.models.scorer import Scorer
 from hansieve.models.store import Models
 from hansieve.sieves.rules import Rulebook
+from hansieve.sieves.scores.ranked import RANKERS
 
 
 class Resolver:
@@ -185,7 +186,16 @@ class Resolver:
         return self._rulebooks[key]
 
     def ranker(self, name: str) -> Scorer:
-        return self.models.scorer(name)
+        """It is refused if the config lacks a rule whose firing it reads."""
+        ranker = self.models.scorer(name)
+        check_evidence(self.loaded, ranker.rules)
+        return ranker
+
+    def check_rankers(self) -> None:
+        """Raise now what the first document to be ranked would."""
+        scores = {score for sieve in self.rulebook("").sieves for score in sieve.scores}
+        if scores & {*RANKERS, "network_link"}:
+            self.ranker(RANKERS[0])
 
     def with_models(self, folder: Path) -> "Resolver":
         """The same, taking each part of its model from this folder if it is there."""

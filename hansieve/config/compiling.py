@@ -39,6 +39,21 @@ def settings_for(config: schema.Config, genre: str) -> schema.Settings:
     )
 
 
+def check_evidence(loaded: LoadedConfig, wanted: Sequence[str]) -> None:
+    """The rules that a ranker was trained to read must all be there."""
+    config = loaded.config
+    for sieve, _, rule in (name.partition(".") for name in wanted):
+        if sieve not in config.sieves or rule not in config.sieves[sieve].rules:
+            where: KeyPath = ("sieves", sieve, "rules", rule) if sieve in config.sieves else ("sieves", sieve)
+            advice = f"keep it, with `switches: {{{sieve}.{rule}: off}}` if it should make no links"
+        elif sieve not in config.evidence:
+            where, advice = ("evidence",), f"keep {sieve} under `evidence`"
+        else:
+            continue
+        problem = f"the model's rankers read the rule {sieve}.{rule}; {advice}, or train them again"
+        raise loaded.origins.error(where, problem)
+
+
 def compile_rulebook(
     loaded: LoadedConfig, genre: str, settings: schema.Settings | None = None
 ) -> rules.Rulebook:

@@ -33,6 +33,7 @@ class RuleReport:
 
 
 def check(resolver: Resolver) -> list[RuleReport]:
+    resolver.check_rankers()
     checker = _Checker(resolver)
     sieves = with_every_sieve(resolver.loaded).config
     return [

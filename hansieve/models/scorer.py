@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import repeat
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import yaml
 
 from hansieve.archive import Archive, Array
 from hansieve.models.graphs import Graph
 
 _BLOCK = 4096
 Columns = Callable[[str], Sequence[Any]]
+FeatureNames = Mapping[str, Sequence[str]]  # for each input of a ranker, the features in its columns
 
 
 class FeatureSpace:
@@ -40,10 +43,24 @@ class Scorer:
     def __init__(self, archive: Archive) -> None:
         self.space = FeatureSpace(archive.header["categories"], archive.header["numbers"])
         self.rules: list[str] = archive.header["rules"]  # the written rules whose firing it sees
+        self.inputs = feature_names(archive.header)
         self._graph = Graph(archive.arrays["graph"])
 
     def logits(self, inputs: Mapping[str, Array]) -> Array:
         return self._graph(inputs)[0]
+
+
+def feature_names(header: Mapping[str, Any]) -> FeatureNames:
+    """Release 0.1.0 stored no names, and always used the same features."""
+    if "inputs" in header:
+        stored: FeatureNames = header["inputs"]
+        return stored
+    first = yaml.load(Path(__file__).with_name("first_features.yaml").read_bytes(), yaml.CBaseLoader)
+    rules = [f"holds:{rule}" for rule in header["rules"]]
+    return {
+        "entities": first["entities"].split(),
+        "features": [*first["before_rules"].split(), *rules, *first["after_rules"].split()],
+    }
 
 
 def blocks(length: int) -> Iterator[slice]:

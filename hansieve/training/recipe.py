@@ -48,6 +48,8 @@ class Recipe:
         check_destination(config, resolver.loaded)
         if self.adapt and not resolver.rulebook("").needs_network:
             raise HansieveError("this config has no learned scores to adapt; use `fast`, or `hansieve tune`")
+        if self.adapt:
+            resolver.check_rankers()
         if self.adapt and (self.dictionary or self.teacher):
             raise HansieveError("--adapt keeps the network, so it takes no --dictionary and no --teacher")
         self.output.mkdir(parents=True, exist_ok=True)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import torch
@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from hansieve.archive import Archive, Array
 from hansieve.mention.table import Mentions
-from hansieve.models.scorer import FeatureSpace
+from hansieve.models.scorer import FeatureNames, FeatureSpace, feature_names
 from hansieve.models.search import IMPOSSIBLE
 from hansieve.sieves.scores.pairs import places_in_runs
 from hansieve.training.export import export, exported_weights
@@ -128,6 +128,7 @@ class ScorerFitting:
     rules: Sequence[str]
     seed: int
     epochs: int = 3
+    inputs: FeatureNames = field(default_factory=dict)
     start: Archive | None = None  # a scorer of this kind and space, to go on from
 
     @classmethod
@@ -135,7 +136,7 @@ class ScorerFitting:
         cls, kind: Callable[[FeatureSpace, Instance], Pruner | Ranker], start: Archive, seed: int
     ) -> "ScorerFitting":
         space = FeatureSpace(start.header["categories"], start.header["numbers"])
-        return cls(kind, space, start.header["rules"], seed, start=start)
+        return cls(kind, space, start.header["rules"], seed, inputs=feature_names(start.header), start=start)
 
     def fit(self, instances: Sequence[Instance]) -> Archive:
         torch.manual_seed(self.seed)
@@ -153,7 +154,8 @@ class ScorerFitting:
             logits = model(**{name: values for name, values in batch.items() if name != "truth"})
             optimiser.step(model.loss(logits, batch) / _BATCH_ROWS, done=step / len(batches))
         header = {"categories": self.space.categories, "numbers": self.space.numbers, "rules": self.rules}
-        return Archive(header, {"graph": export(model, _joined(instances[:2]))})
+        named = {"inputs": self.inputs if self.kind is Ranker else {}}
+        return Archive(header | named, {"graph": export(model, _joined(instances[:2]))})
 
 
 def _joined(instances: Sequence[Instance]) -> dict[str, Tensor]:

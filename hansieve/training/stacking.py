@@ -1,12 +1,12 @@
 """Fits the pruner and then each ranker on what the parts before it say of documents that they never saw."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from hansieve.archive import Archive, Array
 from hansieve.errors import HansieveError
-from hansieve.models.scorer import FeatureSpace
 from hansieve.models.store import Models
 from hansieve.resolver import Resolver
 from hansieve.sieves import engine
@@ -66,15 +66,14 @@ def stack(pupils: Sequence[Pupil], save: SavePart, seed: int, start: Models | No
             if len(pupil.analysis.mentions) > 1:
                 shared_pairs(pupil.analysis.state, fitting.rules)
                 if len((inputs := RankerInputs(pupil.link_until(RANKERS[stage:]), name)).scored):
-                    instances.append(
-                        (pupil.view.fold, _ranker_instance(inputs, fitting.space, pupil.entities()))
-                    )
+                    fitting = replace(fitting, inputs=fitting.inputs or inputs.feature_names)
+                    instances.append((pupil.view.fold, _ranker_instance(inputs, fitting, pupil.entities())))
         _fit(name, fitting, instances, save)
     return [pupil.link_until(()) for pupil in progress(pupils, "resolving")]
 
 
-def _ranker_instance(inputs: RankerInputs, space: FeatureSpace, entities: Array) -> Instance:
-    arrays = inputs.arrays(space, slice(None))
+def _ranker_instance(inputs: RankerInputs, fitting: ScorerFitting, entities: Array) -> Instance:
+    arrays = inputs.arrays(fitting.space, fitting.inputs, slice(None))
     ours, theirs = (
         entities[inputs.pairs.anaphors[inputs.scored]],
         entities[inputs.pairs.antecedents[inputs.scored]],

@@ -25,6 +25,14 @@ _MATCHED = (
     *("name_type", "person", "number", "gender", "animacy"),
 )
 _RELATIONS = ("nested", "copula", "conjunct", "subject", "spoken_by", "spoken_to")
+_COUNTED = ("head_pair", "string_pair")
+_PLACES = ("sentence", "clause", "turn", "word", "row", "end")
+Features = dict[str, Array]  # a ranker's file names those that it reads
+
+
+def named(group: str, names: Iterable[str], block: Array) -> Features:
+    """A feature for each row of the block."""
+    return {f"{group}:{name}": row for name, row in zip(names, block, strict=True)}
 
 
 def coded(values: Sequence[Hashable]) -> Array:
@@ -64,44 +72,47 @@ class Pairs:
         lists = np.arange(len(listed)).repeat([len(pairs) for pairs in listed])
         flags[lists, find(keys, np.concatenate(listed))] = True
         self._flags = flags[:, 1:]
+        self._flag_names = [*rule_names, *_RELATIONS]
 
-    def features(self, chosen: Array) -> list[Array]:
-        """Blocks of features of the chosen pairs, each shaped (features, pairs)."""
+    def features(self, chosen: Array) -> Features:
+        """Those of the chosen pairs."""
         anaphors, antecedents, logits = (
             self.anaphors[chosen],
             self.antecedents[chosen],
             self.network_logits[chosen],
         )
         ours, theirs = self._codes.take(anaphors, axis=1), self._codes.take(antecedents, axis=1)
-        return [
-            np.array([logits / 4, logits < UNPROPOSED_LOGIT]),
-            self._flags.take(chosen, axis=1),
-            *self._distances(anaphors, antecedents),
-            # For each attribute: 1 if equal, -1 if different, 0 if either is unknown.
-            (np.minimum(ours, theirs) > 0) * (2 * (ours == theirs).view(np.int8) - 1),
-            self._overlaps(anaphors, antecedents),
-            *self._rates(anaphors.tolist(), antecedents.tolist()),
-        ]
+        # For each attribute: 1 if equal, -1 if different, 0 if either is unknown.
+        matches = (np.minimum(ours, theirs) > 0) * (2 * (ours == theirs).view(np.int8) - 1)
+        return {
+            "network:logit": logits / 4,
+            "network:unproposed": logits < UNPROPOSED_LOGIT,
+            **named("holds", self._flag_names, self._flags.take(chosen, axis=1)),
+            **self._distances(anaphors, antecedents),
+            **named("match", _MATCHED, matches),
+            **self._overlaps(anaphors, antecedents),
+            **self._rates(anaphors.tolist(), antecedents.tolist()),
+        }
 
     @cached_property
     def _places(self) -> Array:
-        """Each mention's sentence, clause, turn, first word, row and end."""
+        """A row for each of `_PLACES`."""
         mentions = self._state.mentions
         starts, ends = np.array(mentions.spans).T
         turns = np.cumsum(np.diff(self.codes["speaker"], prepend=0) != 0)
         rows = np.arange(len(mentions))
         return np.array([mentions["sentence"], mentions["clause"], turns, starts, rows, ends], dtype=np.int32)
 
-    def _distances(self, anaphors: Array, antecedents: Array) -> list[Array]:
+    def _distances(self, anaphors: Array, antecedents: Array) -> Features:
         ours, theirs = self._places.take(anaphors, axis=1), self._places.take(antecedents, axis=1)
         gaps = np.abs(ours - theirs)
-        touching = np.array([ours[3] == theirs[5], ours[3] < theirs[5]])
-        return [
-            np.log1p(np.minimum(gaps[:5], _FAR), dtype=np.float32) / 2,
-            gaps == 0,
-            gaps[:3] == 1,
-            touching,
-        ]
+        return {
+            **named("distance", _PLACES[:5], np.log1p(np.minimum(gaps[:5], _FAR), dtype=np.float32) / 2),
+            **named("same", _PLACES, gaps == 0),
+            **named("next", _PLACES[:3], gaps[:3] == 1),
+            "starts:after": ours[3] == theirs[5],
+            "starts:inside": ours[3] < theirs[5],
+        }
 
     @cached_property
     def _tails(self) -> Array:
@@ -109,7 +120,7 @@ class Pairs:
         tails = "".join([text[-_COMPARED_CHARS:].rjust(_COMPARED_CHARS, "\0") for text in texts])
         return code_points(tails).reshape(-1, _COMPARED_CHARS).T.copy()
 
-    def _overlaps(self, anaphors: Array, antecedents: Array) -> Array:
+    def _overlaps(self, anaphors: Array, antecedents: Array) -> Features:
         """The share of each mention's last characters that the other has, and their common suffix."""
         ours, theirs = self._tails.take(anaphors, axis=1), self._tails.take(antecedents, axis=1)
         present = ours > 0
@@ -117,12 +128,18 @@ class Pairs:
         covered = equal.any(axis=1).sum(axis=0) / np.maximum(present.sum(axis=0), 1)
         covers = equal.any(axis=0).sum(axis=0) / np.maximum((theirs > 0).sum(axis=0), 1)
         suffix = np.logical_and.accumulate(((ours == theirs) & present)[::-1]).sum(axis=0)
-        return np.array([covered, covers, covered == 1, covers == 1, suffix / 4])
+        return {
+            "chars:covered": covered,
+            "chars:covers": covers,
+            "chars:all_covered": covered == 1,
+            "chars:covers_all": covers == 1,
+            "chars:suffix": suffix / 4,
+        }
 
-    def _rates(self, anaphors: list[int], antecedents: list[int]) -> list[Array]:
-        scores = [pair_scores(self._state, name).score for name in ("head_pair", "string_pair")]
+    def _rates(self, anaphors: list[int], antecedents: list[int]) -> Features:
+        scores = [pair_scores(self._state, name).score for name in _COUNTED]
         rates = np.array([[rate or 0 for rate in map(score, anaphors, antecedents)] for score in scores])
-        return [rates > 0, np.sqrt(rates)]
+        return named("counted", _COUNTED, rates > 0) | named("rate", _COUNTED, np.sqrt(rates))
 
 
 def _keys(pairs: Iterable[tuple[int, int]], size: int) -> Array:
@@ -144,8 +161,8 @@ def _network_links(mentions: Mentions) -> tuple[Array, Array]:
 def _firings(state: State, name: str) -> list[tuple[int, int]]:
     """For each anaphor, the nearest antecedents that a written rule accepts."""
     pairs: list[tuple[int, int]] = []
-    rule = state.evidence.get(name)
-    if rule and (candidates := rule.candidates(state)):
+    rule = state.evidence[name]
+    if candidates := rule.candidates(state):
         test = rule.test(state)
         for anaphor, antecedents in candidates.items():
             pairs += [(anaphor, row) for row in antecedents[-_TRIED_FOR_RULE:] if test(anaphor, row)][

@@ -6,7 +6,7 @@ import numpy as np
 
 from hansieve.archive import Array
 from hansieve.mention.table import Mentions
-from hansieve.sieves.scores.pairs import Pairs
+from hansieve.sieves.scores.pairs import Features, Pairs, named
 
 _PROFILED = {
     "kind": ("pronoun", "name", "nominal"),
@@ -16,6 +16,7 @@ _PROFILED = {
     "gender": ("male", "female"),
     "animacy": ("animate", "inanimate"),
 }
+_OF_ENTITY = ("size", "first", *(f"{name}={value}" for name in _PROFILED for value in _PROFILED[name]))
 
 
 def choice_probabilities(anaphors: Array, logits: Array) -> Array:
@@ -52,7 +53,7 @@ def profiles(mentions: Mentions) -> Array:
     return np.array([columns[name] == value for name in _PROFILED for value in _PROFILED[name]])
 
 
-def entity_features(partition: Array, profile: Array) -> Array:
+def entity_features(view: str, partition: Array, profile: Array) -> Features:
     """For each mention: its entity's size, its own place in it, and the entity's share of each value."""
     size = len(partition)
     sizes = np.bincount(partition, minlength=size)[partition]
@@ -61,15 +62,19 @@ def entity_features(partition: Array, profile: Array) -> Array:
     order = np.argsort(partition, kind="stable")
     places = np.empty(size)
     places[order] = np.arange(size) - np.searchsorted(partition[order], partition[order])
-    return np.vstack([np.log(np.minimum(sizes, 50)) / 2, places == 0, np.sqrt(totals[:, partition] / sizes)])
+    block = np.vstack([np.log(np.minimum(sizes, 50)) / 2, places == 0, np.sqrt(totals[:, partition] / sizes)])
+    return named(view, _OF_ENTITY, block.astype(np.float32))
 
 
-def entity_pair_features(pairs: Pairs, partition: Array, logits: Array, chosen: Array) -> Array:
+def entity_pair_features(view: str, pairs: Pairs, partition: Array, logits: Array, chosen: Array) -> Features:
     """How strongly each chosen anaphor, and its entity, are drawn to the antecedent's whole entity."""
-    return np.array([each.astype(np.float16) for each in _attractions(pairs, partition, logits, chosen)])
+    return {
+        f"{view}:{name}": each.astype(np.float16)
+        for name, each in _attractions(pairs, partition, logits, chosen)
+    }
 
 
-def _attractions(pairs: Pairs, partition: Array, logits: Array, chosen: Array) -> Iterator[Array]:
+def _attractions(pairs: Pairs, partition: Array, logits: Array, chosen: Array) -> Iterator[tuple[str, Array]]:
     """One feature at a time, since a long document has a million pairs."""
     size = len(partition)
     ours, theirs = partition[pairs.anaphors], partition[pairs.antecedents]
@@ -86,19 +91,19 @@ def _attractions(pairs: Pairs, partition: Array, logits: Array, chosen: Array) -
     members = np.sort(partition * size + np.arange(size))
     before = members.searchsorted(theirs * size + anaphors)
     latest = members[before - 1] % size
-    yield ours == theirs
-    yield chances
-    yield grouped_sums(anaphors * size + theirs, chances)
-    yield np.log1p(totals[groups])
-    yield means[groups] / 4
-    yield strongest[groups] / 4
-    yield np.log(np.minimum(before - members.searchsorted(theirs * size), 50)) / 2
-    yield np.log(np.minimum(anaphors - latest, 500)) / 2
-    yield latest == pairs.antecedents[chosen]
+    yield "joined", ours == theirs
+    yield "chance", chances
+    yield "pooled_chance", grouped_sums(anaphors * size + theirs, chances)
+    yield "total_chance", np.log1p(totals[groups])
+    yield "mean_logit", means[groups] / 4
+    yield "best_logit", strongest[groups] / 4
+    yield "earlier_mentions", np.log(np.minimum(before - members.searchsorted(theirs * size), 50)) / 2
+    yield "since_latest", np.log(np.minimum(anaphors - latest, 500)) / 2
+    yield "is_latest", latest == pairs.antecedents[chosen]
     for name in ("text", "head", "name"):
         codes = pairs.codes[name]
         held = np.sort(partition * (size + 1) + codes)
         wanted = theirs * (size + 1) + codes[anaphors]
         # Skip one holder of the value if the anaphor itself is in that entity.
         found = held.take(held.searchsorted(wanted) + (ours == theirs), mode="wrap")
-        yield (found == wanted) & (codes[anaphors] > 0)
+        yield f"has_{name}", (found == wanted) & (codes[anaphors] > 0)

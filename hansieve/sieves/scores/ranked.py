@@ -12,11 +12,12 @@ import numpy as np
 
 from hansieve.archive import Array
 from hansieve.document import EVERYDAY
-from hansieve.models.scorer import FeatureSpace, blocks
+from hansieve.errors import HansieveError
+from hansieve.models.scorer import FeatureNames, FeatureSpace, blocks
 from hansieve.sieves.indexes import Candidates, Rows, among, grouped
 from hansieve.sieves.scores import partitions
 from hansieve.sieves.scores.everyday import NEGLIGIBLE, PooledLinks
-from hansieve.sieves.scores.pairs import Pairs
+from hansieve.sieves.scores.pairs import Features, Pairs
 from hansieve.sieves.scores.registry import PairScores, pair_score, pair_scores
 from hansieve.sieves.state import State
 
@@ -74,33 +75,52 @@ class RankerInputs:
         self.scored = np.flatnonzero(np.array(state.entities.is_first)[pairs.anaphors])
 
     @cached_property
-    def _evidence(self) -> tuple[Array, list[Array]]:
+    def _of_entities(self) -> tuple[Features, Features]:
         """Of mentions and of the scored pairs, from the entities so far and from those the prior suggests."""
         state, pairs = self._state, self.pairs
         built = np.array(state.entities.of)
-        views = [built, partitions.suggested(pairs, self.prior, built)]
         profile = state.once("profiles", lambda: partitions.profiles(state.mentions))
-        entities = np.concatenate(
-            [partitions.entity_features(view, profile).astype(np.float32) for view in views]
-        )
-        return entities.T, [
-            partitions.entity_pair_features(pairs, view, self.prior, self.scored) for view in views
-        ]
+        of_mentions: Features = {}
+        of_pairs: Features = {}
+        for view, partition in (
+            ("built", built),
+            ("suggested", partitions.suggested(pairs, self.prior, built)),
+        ):
+            of_mentions |= partitions.entity_features(view, partition, profile)
+            of_pairs |= partitions.entity_pair_features(view, pairs, partition, self.prior, self.scored)
+        return of_mentions, of_pairs
 
-    def arrays(self, space: FeatureSpace, block: slice) -> dict[str, Array]:
+    def _features(self, block: slice) -> dict[str, Features]:
+        of_mentions, of_pairs = self._of_entities
+        own = self.pairs.features(self.scored[block])
+        return {
+            "entities": of_mentions,
+            "features": own | {name: row[block] for name, row in of_pairs.items()},
+        }
+
+    @property
+    def feature_names(self) -> dict[str, list[str]]:
+        """All that there are, for a new ranker."""
+        return {kind: list(features) for kind, features in self._features(slice(1)).items()}
+
+    def arrays(self, space: FeatureSpace, names: FeatureNames, block: slice) -> dict[str, Array]:
         """The scorer's inputs for a block of the scored pairs, with only the mentions that they name."""
         state, chosen = self._state, self.scored[block]
         # The rankers read the same attributes, so these are encoded once.
         described = state.once(("described", space.key), lambda: space.encode(state.mentions.__getitem__))
-        entities, evidence = self._evidence
         ends = np.concatenate([self.pairs.anaphors[chosen], self.pairs.antecedents[chosen]])
         rows, places = np.unique(ends, return_inverse=True)
-        features = [*self.pairs.features(chosen), *(each[:, block] for each in evidence)]
+        features = self._features(block)
+        if unknown := [name for kind in names for name in names[kind] if name not in features[kind]]:
+            problem = f"a ranker of this model reads `{unknown[0]}`, which this release does not compute"
+            raise HansieveError(f"{problem}; upgrade hansieve, or train the model again")
+        entities = [features["entities"][name][rows] for name in names["entities"]]
+        pairs = [features["features"][name] for name in names["features"]]
         return {name: values[rows] for name, values in described.items()} | {
-            "entities": entities[rows],
+            "entities": np.array(entities).T.copy(),
             "anaphors": places[: len(chosen)],
             "antecedents": places[len(chosen) :],
-            "features": np.concatenate(features, dtype=np.float32).T.copy(),
+            "features": np.array(pairs, dtype=np.float32).T.copy(),
             "prior": self.prior[chosen],
         }
 
@@ -112,7 +132,10 @@ def _ranked(state: State, name: str) -> PairScores:
     logits = inputs.prior.copy()
     for block in blocks(len(inputs.scored)):
         chosen = inputs.scored[block]
-        own, network = scorer.logits(inputs.arrays(scorer.space, block)), inputs.pairs.network_logits[chosen]
+        own, network = (
+            scorer.logits(inputs.arrays(scorer.space, scorer.inputs, block)),
+            inputs.pairs.network_logits[chosen],
+        )
         logits[chosen] = own + _NETWORK_SHARE * (network - own)
     return RankedPairs(state, inputs.pairs, logits, inputs.scored)
 
