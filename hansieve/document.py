@@ -23,6 +23,7 @@ NAME_TYPES = (
 PROPER_TYPES = frozenset(NAME_TYPES[: NAME_TYPES.index("DATE")])
 # The types of name that an entity of everyday text may have; all but the first are things.
 NAMED_TYPES = ("PERSON", "ORG", "GPE", "LOC", "FAC", "PRODUCT", "WORK_OF_ART", "EVENT", "LAW")
+THING_TYPES = NAMED_TYPES[1:]
 _SEGMENT = re.compile(r"\r\n?|\n|\S+")
 _LATIN_PAIR = re.compile(r"[0-9A-Za-z]{2}")
 

@@ -12,12 +12,12 @@ from hansieve import stages
 from hansieve.analysis import Analysis
 from hansieve.annotate import given_by
 from hansieve.config.compiling import check_evidence, compile_rulebook, named_genres
+from hansieve.config.lexicon import lexicon_of
 from hansieve.config.loading import DEFAULT_PRESET, PRESETS, LoadedConfig, load_config
 from hansieve.document import CONVENTIONS, EVERYDAY, MAX_CHARS, Document, Result
 from hansieve.errors import HansieveError, unknown
 from hansieve.knowledge.facts import Stated
 from hansieve.knowledge.terms import Knowledge
-from hansieve.lexicon import Lexicon
 from hansieve.lexicon.folding import fold_prose
 from hansieve.models.network import ANY_GENRE
 from hansieve.models.scorer import Scorer
@@ -60,7 +60,7 @@ class Resolver:
         self.models = Models(
             self.loaded.model_folders, str(encoder or self.loaded.config.encoder or ""), device
         )
-        self.lexicon = Lexicon(self.loaded.config.lists, self.loaded.config.patterns)
+        self.lexicon = lexicon_of(self.loaded)
         self._convention, self._singletons = convention, singletons
         self._min_confidence = min_confidence
         self._reannotate = reannotate
@@ -77,7 +77,7 @@ class Resolver:
         models, lexicon = self.models, self.lexicon
         return {
             "layout": stages.lay_out(lexicon, self.loaded.config.annotator),
-            "knowledge": stages.apply_knowledge(self._knowledge),
+            "knowledge": stages.apply_knowledge(self._knowledge, lexicon),
             "annotate": stages.annotate(models, lexicon),
             "extract": stages.extract(models, lexicon),
             "screen": stages.screen(),

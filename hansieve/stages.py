@@ -54,12 +54,14 @@ def lay_out(analysis: Analysis, lexicon: Lexicon, annotator: str) -> None:
 
 
 @stage
-def apply_knowledge(analysis: Analysis, knowledge: Knowledge | None) -> None:
+def apply_knowledge(analysis: Analysis, knowledge: Knowledge | None, lexicon: Lexicon) -> None:
     analysis.known = None
     if analysis.document.knowledge:
         knowledge = Knowledge(facts_of(analysis.document.knowledge, DocumentFacts), knowledge)
     if knowledge:
-        analysis.document, analysis.known = informed(analysis.document, analysis.layout.folded, knowledge)
+        analysis.document, analysis.known = informed(
+            analysis.document, analysis.layout.folded, knowledge, lexicon
+        )
 
 
 @stage

@@ -58,4 +58,4 @@ def annotate(
         words = [sys.intern("".join(word.split())) for word in words]
     if document.names is None:
         document = replace(document, names=tagged_names(models.name_tagger.tag(words, document.tags or [])))
-    return with_known_names(document, known) if known else document, words, proposals
+    return with_known_names(document, known, lexicon) if known else document, words, proposals

@@ -12,7 +12,7 @@ from hansieve.annotate.tetra import ROOT
 from hansieve.document import NAME_TYPES, Document, Name, Trees
 from hansieve.errors import HansieveError, requiring
 from hansieve.lexicon.folding import fold
-from hansieve.lexicon.tagsets import Token, treebank_tags
+from hansieve.lexicon.tagsets import Token, listed, treebank_tags
 from hansieve.recutting import with_joined_words
 
 _PIPELINE_IN_USE = threading.Lock()
@@ -60,7 +60,7 @@ def _trees(parsed: Any) -> Trees | None:
             return None
         top = trees.add(ROOT, word, word, -1)
         # A node of None closes its parent.
-        phrases = root.children if root.label in ("ROOT", ROOT) else [root]
+        phrases = root.children if root.label in listed("root") else [root]
         pending = [(node, top) for node in (None, *reversed(phrases))]
         while pending:
             node, parent = pending.pop()

@@ -11,8 +11,9 @@ import numpy as np
 
 from hansieve.archive import Array
 from hansieve.document import Span, Trees
+from hansieve.lexicon.tagsets import listed
 
-ROOT = "TOP"
+ROOT = listed("root")[0]
 _DEEPEST_STACK = 10
 _IMPOSSIBLE = -1e9
 

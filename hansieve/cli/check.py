@@ -65,7 +65,7 @@ def check(options: Options) -> int:
 
 
 def reference(options: Options) -> None:
-    """List the attributes, relations, scores, conditions and word lists that rules can use."""
+    """List the attributes, relations, scores, conditions, words, tags and patterns that rules can use."""
     from hansieve.config import describing
 
     loaded = Resolver(load_config(options.config)).loaded  # compiling it finds its faults

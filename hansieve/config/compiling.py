@@ -7,8 +7,6 @@ from hansieve.config import schema
 from hansieve.config.conditions import ConditionCompiler
 from hansieve.config.loading import LoadedConfig
 from hansieve.config.reading import KeyPath
-from hansieve.errors import unknown
-from hansieve.lexicon.lists import word_lists
 from hansieve.mention.extraction import SOURCES
 from hansieve.sieves import rules
 from hansieve.sieves.conditions import MentionCondition, PairCondition
@@ -116,7 +114,6 @@ class _RulebookCompiler:
                 raise origins.error(
                     ("prune", name), f"'{name}' would prune everything; list its `mention` conditions"
                 )
-        self._check_lists()
         switches = {*switch_names(config), *config.sieves}
         used = {bound for spec in config.conditions.values() for bound in (spec.above, spec.below) if bound}
         scopes: dict[KeyPath, schema.Settings] = {
@@ -129,17 +126,6 @@ class _RulebookCompiler:
                 origins.check_name(
                     (*where, "thresholds", name), "threshold", name, used | origins.inherited("thresholds")
                 )
-
-    def _check_lists(self) -> None:
-        """A list that nothing reads is a misspelt one."""
-        conditions = [
-            spec for _, file in self._origins.files for spec in (file.data.get("conditions") or {}).values()
-        ]
-        read = {*word_lists({}), *(spec["in_list"] for spec in conditions if spec and spec.get("in_list"))}
-        for name in self._config.lists:
-            if name not in read:
-                advice = "If it is a list of your own, name it in a condition's `in_list`"
-                raise self._origins.error(("lists", name), f"{unknown('word list', name, read)} {advice}")
 
     def _is_on(self, switch: str, genres: Sequence[str] | None) -> bool:
         return self._switches.get(switch) != "off" and (

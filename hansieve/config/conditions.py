@@ -5,11 +5,11 @@ from math import inf, isfinite
 import msgspec
 
 from hansieve.config import schema
+from hansieve.config.lexicon import word_lists
 from hansieve.config.loading import LoadedConfig
 from hansieve.config.patterns import compile_search
 from hansieve.config.reading import KeyPath
 from hansieve.lexicon.folding import fold
-from hansieve.lexicon.lists import word_lists
 from hansieve.mention.relations import RELATIONS
 from hansieve.mention.table import ATTRIBUTES
 from hansieve.sieves import conditions
@@ -52,7 +52,7 @@ MENTION_SCORES = [name for name, each in ATTRIBUTES.items() if each.kind == "num
 class ConditionCompiler:
     def __init__(self, loaded: LoadedConfig, thresholds: dict[str, float]) -> None:
         self._origins = loaded.origins
-        self._lists = word_lists(loaded.config.lists)
+        self._lists = word_lists(loaded)
         self._thresholds = thresholds
 
     def compile(self, name: str, spec: schema.Condition) -> MentionCondition | PairCondition:

@@ -9,9 +9,10 @@ from typing import Any
 import msgspec
 
 from hansieve.config.conditions import FORMS, MEANINGS, MENTION_SCORES
+from hansieve.config.lexicon import lexicon_of
 from hansieve.config.loading import PRESETS, LoadedConfig
 from hansieve.config.schema import FORMAT, Condition, Config
-from hansieve.lexicon.lists import word_lists
+from hansieve.lexicon import bundled
 from hansieve.mention.extraction import SOURCES
 from hansieve.mention.relations import RELATIONS
 from hansieve.mention.table import ATTRIBUTES
@@ -23,7 +24,6 @@ _INTRODUCTION = """\
 
 What a rule can use. `hansieve reference --markdown` writes this page; `hansieve reference WORD` searches it,
 and `-c FILE` adds your own conditions and lists. [Rules](rules.md) describes the config file."""
-_SAMPLE_WORDS = 8
 _NEEDS_QUOTES = re.compile(r"[^\w]")
 
 
@@ -44,7 +44,7 @@ class Section:
 
 def sections(loaded: LoadedConfig, search: str = "") -> list[Section]:
     """Those with a row that mentions `search`."""
-    lists = {name: sorted(words) for name, words in word_lists(loaded.config.lists).items()}
+    lexicon, patterns = lexicon_of(loaded), bundled("patterns") | loaded.config.patterns
     everything = [
         Section(
             "Tests", ["Name", "Takes", "Meaning"], [[k, ", ".join(FORMS[k]), MEANINGS[k]] for k in FORMS]
@@ -58,8 +58,12 @@ def sections(loaded: LoadedConfig, search: str = "") -> list[Section]:
         Section(
             "Word lists",
             ["Name", "Size", "Words"],
-            [[name, str(len(words)), _sample(words, search)] for name, words in lists.items()],
+            [[name, str(len(words)), " ".join(sorted(words))] for name, words in lexicon.lists.items()],
         ),
+        Section(
+            "Tag classes", ["Name", "Tags"], [[name, " ".join(tags)] for name, tags in lexicon.tags.items()]
+        ),
+        Section("Patterns", ["Name", "Expression"], list(patterns.items())),
         Section("Sources", ["Name", "Extracts"], [[name, _summary(each)] for name, each in SOURCES.items()]),
     ]
     found = [
@@ -71,11 +75,6 @@ def sections(loaded: LoadedConfig, search: str = "") -> list[Section]:
 
 def _summary(function: Callable[..., object]) -> str:
     return " ".join((function.__doc__ or "").split())
-
-
-def _sample(words: Sequence[str], search: str) -> str:
-    shown = sorted(words, key=lambda word: search not in word)[:_SAMPLE_WORDS]
-    return " ".join(shown) + " …" * (len(words) > _SAMPLE_WORDS)
 
 
 def _attributes() -> list[list[str]]:
@@ -124,7 +123,10 @@ def markdown(listed: Sequence[Section]) -> str:
     lines = [_INTRODUCTION]
     for section in listed:
         cells = [
-            [f"`{cell}`" if cell is row[0] or cell.startswith("{") else cell for cell in row]
+            [
+                f"`{cell}`" if cell is row[0] or cell.startswith("{") or section.key == "patterns" else cell
+                for cell in row
+            ]
             for row in section.rows
         ]
         lines += ["", f"## {section.title}", ""]
@@ -146,12 +148,13 @@ def json_schema() -> dict[str, Any]:
         condition[key]["description"] = meaning
     # Every scalar is read as text, whatever an editor takes it for.
     words = {"type": "array", "items": {"type": ["string", "number", "boolean"]}}
-    condition["in"], config["lists"]["additionalProperties"] = words, words
+    condition["in"] = parts["Addition"]["properties"]["add"] = words
+    config["lists"]["additionalProperties"] = {"anyOf": [words, {"$ref": "#/$defs/Addition"}]}
     condition["above"] = condition["below"] = {
         "type": ["number", "string"],
         "description": "A number or a threshold.",
     }
-    condition["in_list"] = {"type": "string", "examples": list(word_lists({}))}
+    condition["in_list"] = {"type": "string", "examples": list(bundled("words"))}
     parts["Best"]["properties"]["best"] = {"enum": list(PAIR_SCORES)}
     config["format"] = {"const": FORMAT}
     config["extends"] = {"type": "string", "examples": sorted(PRESETS)}

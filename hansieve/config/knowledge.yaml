@@ -6,9 +6,9 @@ conditions:
   known_at_all:        {attr: known_term}
   known_contradicted:  {attr: contradicted}
   known_pronoun:       {attr: kind, in: [pronoun]}
-  known_person:        {attr: known_type, in: [PERSON]}
-  known_thing:         {attr: known_type, in: [ORG, GPE, LOC, FAC, PRODUCT, EVENT, WORK_OF_ART, LAW]}
-  known_name:          {attr: known_type, in: [PERSON, ORG, GPE, LOC, FAC, PRODUCT, EVENT, WORK_OF_ART, LAW]}
+  known_person:        {attr: known_class, in: [person]}
+  known_thing:         {attr: known_class, in: [thing]}
+  known_name:          {attr: known_class}
   known_same_text:     {same: text}
   known_inanimate:     {attr: marked_animacy, in: [inanimate]}
   known_gendered:      {attr: marked_gender}

@@ -14,6 +14,7 @@ def overlay(base: dict[str, Any], own: dict[str, Any], origins: Origins) -> dict
         base.get("conditions", {}).pop(name, None)
     _forget_tuning(base, own)
     merged = _merged(base, {key: value for key, value in own.items() if value is not None})
+    _keep_earlier_items(merged, base, own)
     _place_sieves(merged, own, origins)
     return merged
 
@@ -40,6 +41,16 @@ def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
         else:
             merged[key] = value
     return merged
+
+
+def _keep_earlier_items(merged: dict[str, Any], base: dict[str, Any], own: dict[str, Any]) -> None:
+    """`add` extends a list as the extended files left it."""
+    for part in ("lists", "tags"):
+        for name, value in (own.get(part) or {}).items():
+            if isinstance(value, dict) and (earlier := base.get(part, {}).get(name)) is not None:
+                added = value.get("add") or []
+                is_whole = isinstance(earlier, list)
+                merged[part][name] = earlier + added if is_whole else {"add": earlier.get("add", []) + added}
 
 
 def _forget_tuning(base: dict[str, Any], own: dict[str, Any]) -> None:

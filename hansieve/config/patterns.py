@@ -1,15 +1,19 @@
-"""The regular expressions of `matches`. Those that a user wrote run under a time limit."""
+"""The regular expressions of `matches` and `patterns`. Those that a user wrote run under a time limit."""
 
 import re
 from collections.abc import Callable
+from functools import partialmethod
 from math import prod
+from typing import Any, cast
 
 from hansieve.config.origins import Origins
 from hansieve.config.reading import KeyPath
+from hansieve.errors import located
 from hansieve.lexicon.folding import fold
 
 Search = Callable[[str], object]
 MAX_SECONDS = 1  # of processor time, on one value
+_CHARS_A_SECOND = 500_000  # a pattern that reads a whole text gets more time for its length
 MAX_COPIES = 100_000
 _UNFOLDED = re.compile(r"[^\x00-\x7f]+")
 _REPEAT = re.compile(r"(\)?)(?:\{(\d+)(?:,\d*)?\}|\+)")
@@ -19,32 +23,67 @@ _PLAIN_BRACE = re.compile(r"(\\N\{|\\.)|\{(?!\d*,?\d*\})", re.DOTALL)
 
 def compile_search(written: str, where: KeyPath, origins: Origins) -> Search:
     pattern = _UNFOLDED.sub(lambda run: re.escape(fold(run[0])), written)
+    return _compiled(pattern, re.IGNORECASE, where, origins).search
+
+
+def compile_replacement(written: str, bundled: str, where: KeyPath, origins: Origins) -> re.Pattern[str]:
+    """One that the code can use as it uses the bundled one."""
+    pattern, replaced = _compiled(written, 0, where, origins), re.compile(bundled)
+    if pattern.groups < replaced.groups:
+        raise origins.error(
+            where, f"this pattern needs a group in brackets, as the bundled one has: {bundled}"
+        )
+    if pattern.fullmatch("") and not replaced.fullmatch(""):
+        raise origins.error(where, "this pattern matches an empty text; make it need at least one character")
+    return pattern
+
+
+def _compiled(pattern: str, flags: int, where: KeyPath, origins: Origins) -> re.Pattern[str]:
     try:
-        search = re.compile(pattern, re.IGNORECASE).search
-        return search if origins.is_bundled(where) else _limited(pattern, where, origins)
+        compiled = re.compile(pattern, flags)
     except (re.error, RecursionError, OverflowError) as error:
         raise origins.error(where, f"not a regular expression: {error}") from None
+    return (
+        compiled if origins.is_bundled(where) else cast(re.Pattern[str], _Limited(compiled, where, origins))
+    )
 
 
-def _limited(pattern: str, where: KeyPath, origins: Origins) -> Search:
+class _Limited:
     """Nothing can stop `re` once it is backtracking, so `regex` runs the pattern."""
-    import regex  # slow to import, and the presets do without it
 
-    if _copies(pattern) > MAX_COPIES:
-        raise origins.error(
-            where, "this pattern repeats too much; use smaller counts, or fewer nested repeats"
-        )
-    compiled = regex.compile(_PLAIN_BRACE.sub(lambda found: found[1] or r"\{", pattern), regex.IGNORECASE)
+    def __init__(self, pattern: re.Pattern[str], where: KeyPath, origins: Origins) -> None:
+        import regex  # slow to import, and the presets do without it
 
-    def search(value: str) -> object:
+        self.groups, self._place = pattern.groups, origins.place(where)
+        if _copies(pattern.pattern) > MAX_COPIES:
+            raise located(
+                *self._place, "this pattern repeats too much; use smaller counts, or fewer nested repeats"
+            )
+        plain = _PLAIN_BRACE.sub(lambda found: found[1] or r"\{", pattern.pattern)
+        self._compiled = regex.compile(plain, pattern.flags & regex.IGNORECASE)
+
+    def _run(self, method: str, text: str, *bounds: int, **options: object) -> Any:
+        start, end = (*bounds, None, None)[:2]
+        seconds = MAX_SECONDS + ((end or len(text)) - (start or 0)) // _CHARS_A_SECOND
         try:
-            return compiled.search(value, concurrent=False, timeout=MAX_SECONDS)
+            found = getattr(self._compiled, method)(
+                string=text, pos=start, endpos=end, concurrent=False, timeout=seconds, **options
+            )
+            return iter(list(found)) if method == "finditer" else found
         except TimeoutError:
-            problem = f"this pattern ran for over {MAX_SECONDS} s on '{value[:40]}'"
+            problem = f"this pattern ran for over {seconds} s on '{text[start:end][:40]}'"
             advice = "do not repeat a group that can match one text in several ways, as (.|..)+ does"
-            raise origins.error(where, f"{problem}; {advice}") from None
+            raise located(*self._place, f"{problem}; {advice}") from None
 
-    return search
+    search, match, fullmatch = (
+        partialmethod(_run, "search"),
+        partialmethod(_run, "match"),
+        partialmethod(_run, "fullmatch"),
+    )
+    finditer = partialmethod(_run, "finditer")
+
+    def sub(self, replacement: object, text: str) -> Any:
+        return self._run("sub", text, repl=replacement)
 
 
 def _copies(pattern: str) -> int:

@@ -87,6 +87,12 @@ class Sieve(Section):
     after: str | None = None
 
 
+class Addition(Section):
+    """Items for a list that keeps those it has."""
+
+    add: list[str] = []
+
+
 class Settings(Section):
     """What `tune` searches."""
 
@@ -102,7 +108,8 @@ class Config(Settings):
     annotator: Annotator = "embedded"
     knowledge: GeneralFacts | None = None
     guess_genre: bool = False
-    lists: dict[str, list[str]] = {}
+    lists: dict[str, list[str] | Addition] = {}
+    tags: dict[str, list[str] | Addition] = {}
     patterns: dict[str, str] = {}
     conditions: dict[str, Condition] = {}
     extract: list[str] = []

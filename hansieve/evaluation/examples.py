@@ -20,14 +20,17 @@ from hansieve.document import (
     Trees,
     word_spans,
 )
+from hansieve.lexicon import Lexicon
 from hansieve.resolver import Resolver
 from hansieve.sieves.explaining import GAP
 from hansieve.sieves.rules import PHRASES_ONLY
 
 _TOKEN = re.compile(rf"\[{GAP}\]\d*|\[|\]\d*|\([A-Z]+(?=[\s\[(])|[()|\n]|[^\s\[\]()|]+")
 _TAGGED = re.compile(r"(.+)/([A-Z][A-Z_]*)")
-_TAG_OF_NAME = (
-    dict.fromkeys(NAME_TYPES, "CD") | dict.fromkeys(PROPER_TYPES, "NR") | {"DATE": "NT", "TIME": "NT"}
+_CLASS_OF_NAME = (
+    dict.fromkeys(NAME_TYPES, "cardinal")
+    | dict.fromkeys(PROPER_TYPES, "proper_noun")
+    | dict.fromkeys(["DATE", "TIME"], "time_noun")
 )
 
 
@@ -42,7 +45,9 @@ class Marked:
     lines: list[list[str]] = field(default_factory=lambda: [[]])
     labels: list[str] = field(default_factory=list)  # for each word its tag, its name's type or nothing
     entities: dict[Span, str] = field(default_factory=dict)  # for each mention its number, or nothing
-    phrases: list[tuple[Span, str]] = field(default_factory=list)  # the inner ones first
+    phrases: list[tuple[Span, str]] = field(
+        default_factory=list
+    )  # the inner ones first; a mention has no label
 
 
 def parse(text: str) -> Marked:
@@ -78,7 +83,7 @@ def _close(token: str, opened: list[tuple[str, int]], marked: Marked) -> None:
     span = start, len(marked.labels)
     if span[0] == span[1]:
         raise ExampleError("a pair of brackets holds no word")
-    marked.phrases.append((span, opening[1:] or "NP"))
+    marked.phrases.append((span, opening[1:]))
     if opening == "[":
         marked.entities[span] = token[1:]
 
@@ -93,8 +98,9 @@ def document_of(marked: Marked, genre: str, resolver: Resolver) -> Document:
     guessed = resolver.analyse(replace(document, sentences=None), "annotate", PHRASES_ONLY).document
     if guessed.words != document.words:
         raise ExampleError("it holds markup, or a word that the config's knowledge cuts")
+    classes = resolver.lexicon.tags
     tags = [
-        _TAG_OF_NAME.get(label, label) or guess
+        classes[_CLASS_OF_NAME[label]][0] if label in _CLASS_OF_NAME else label or guess
         for label, guess in zip(marked.labels, guessed.tags or [], strict=True)
     ]
     has_tree = len(marked.phrases) > sum(start < end for start, end in marked.entities)
@@ -104,7 +110,7 @@ def document_of(marked: Marked, genre: str, resolver: Resolver) -> Document:
         genre=genre,
         tags=tags,
         names=_names(marked.labels) or None,
-        trees=_trees(marked.phrases, sentences) if has_tree else guessed.trees,
+        trees=_trees(marked.phrases, sentences, resolver.lexicon) if has_tree else guessed.trees,
     )
 
 
@@ -119,9 +125,9 @@ def _names(labels: list[str]) -> list[Name]:
     return names
 
 
-def _trees(phrases: list[tuple[Span, str]], sentences: list[Span]) -> Trees:
+def _trees(phrases: list[tuple[Span, str]], sentences: list[Span], lexicon: Lexicon) -> Trees:
     """Each sentence is a clause."""
-    nodes = [*((span, "IP") for span in sentences), *reversed(phrases)]
+    nodes = [*((span, lexicon.tags["clause"][0]) for span in sentences), *reversed(phrases)]
     trees, above = Trees(), list[int]()
     for (start, end), label in sorted(nodes, key=lambda node: (node[0][0], -node[0][1])):
         if not any(first <= start and end <= last for first, last in sentences):
@@ -130,7 +136,7 @@ def _trees(phrases: list[tuple[Span, str]], sentences: list[Span]) -> Trees:
             above.pop()
         trees.parents.append(above[-1] if above else -1)
         above.append(len(trees.labels))
-        trees.labels.append(label)
+        trees.labels.append(label or lexicon.tags["noun_phrase"][0])
         trees.starts.append(start)
         trees.ends.append(end)
     return trees

@@ -7,12 +7,18 @@ from hansieve.document import PROPER_TYPES, Document, Name
 from hansieve.knowledge.facts import Turn
 from hansieve.knowledge.matches import Known, find, marked_terms, turns_of
 from hansieve.knowledge.terms import Knowledge
+from hansieve.lexicon import Lexicon
 from hansieve.recutting import joined_over, split_at, with_sentences, with_words
 
 
-def informed(document: Document, folded: str, knowledge: Knowledge) -> tuple[Document, Known]:
+def informed(
+    document: Document, folded: str, knowledge: Knowledge, lexicon: Lexicon
+) -> tuple[Document, Known]:
     """Before any model reads the document: where the knowledge applies, and boundaries that fit it."""
-    marked, turns = marked_terms(knowledge, document.text), turns_of(knowledge, document.text, folded)
+    marked, turns = (
+        marked_terms(knowledge, document.text),
+        turns_of(knowledge, document.text, folded, lexicon),
+    )
     if document.trees is None and (marked or turns):  # a tree cannot be cut in two
         edges = [edge for turn in turns for edge in (turn.start, turn.end)]
         sentences = split_at(document.sentences or [], edges, folded)
@@ -37,7 +43,7 @@ def _with_speakers(document: Document, turns: list[Turn]) -> Document:
     return replace(document, speakers=speakers)
 
 
-def with_known_names(document: Document, known: Known) -> Document:
+def with_known_names(document: Document, known: Known, lexicon: Lexicon) -> Document:
     """After the models: the user's names take the place of those that they clash with."""
     tags, found = list(document.tags or []), {name.end: name for name in document.names or []}
     own = []
@@ -48,7 +54,7 @@ def with_known_names(document: Document, known: Known) -> Document:
         if name_type:
             own.append(Name(start, end, name_type))
         if end - start == 1 and (term.entity or name_type in PROPER_TYPES):
-            tags[start] = "NR"
+            tags[start] = lexicon.tags["proper_noun"][0]
     covered = {word for start, end, _ in own for word in range(start, end)}
     inside = covered - {name.start for name in own}
     kept = [name for name in found.values() if name.end - 1 not in covered and name.start not in inside]

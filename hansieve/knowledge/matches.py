@@ -10,6 +10,7 @@ from itertools import pairwise
 from hansieve.document import Document, Span, word_spans
 from hansieve.knowledge.facts import KnowledgeError, Marked, Turn, name_type
 from hansieve.knowledge.terms import Knowledge, KnownTerm, spelling
+from hansieve.lexicon import Lexicon
 from hansieve.models.characters import INVISIBLE, Characters
 
 _LINE = re.compile(r"[^\r\n]+")
@@ -44,7 +45,7 @@ def marked_terms(knowledge: Knowledge, text: str) -> dict[Span, KnownTerm]:
     return terms
 
 
-def turns_of(knowledge: Knowledge, text: str, folded: str) -> list[Turn]:
+def turns_of(knowledge: Knowledge, text: str, folded: str, lexicon: Lexicon) -> list[Turn]:
     """In order: the turns that were given by position, or else the lines that a listed speaker opens."""
     turns = sorted(
         (Turn(*_trimmed(turn, text), turn.speaker) for turn in knowledge.turns), key=lambda turn: turn.start
@@ -54,9 +55,13 @@ def turns_of(knowledge: Knowledge, text: str, folded: str) -> list[Turn]:
             raise KnowledgeError(f"the turns that start at {earlier.start} and {turn.start} overlap")
     if turns or not knowledge.speakers:
         return turns
+    brackets = "".join(lexicon.lists["label_brackets"])
     for line in _LINE.finditer(folded):
-        label, colon, _ = line[0].partition("：")
-        if colon and (name := "".join(label.split()).strip("[]【】")) in knowledge.speakers:
+        colon = lexicon.pattern("colon").search(line[0])
+        if (
+            colon
+            and (name := "".join(line[0][: colon.start()].split()).strip(brackets)) in knowledge.speakers
+        ):
             turns.append(Turn(*line.span(), name))
     return turns
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from hansieve.document import Span
 from hansieve.layout.markup import BREAK
 from hansieve.lexicon import Lexicon
+from hansieve.recutting import split_at
 
 LONGEST_SENTENCE = 300
 _SPACE, _ENDS = rf"[^\S\r\n{BREAK}]*", rf"\r\n{BREAK}"
@@ -14,18 +15,22 @@ _LINE = re.compile(rf"{_SPACE}(\S(?:[^{_ENDS}]*\S)?)?{_SPACE}(\r\n|[{_ENDS}]|\Z)
 
 
 def sentences_in(folded: str, paragraph: Span, lexicon: Lexicon) -> Iterator[Span]:
-    for sentence in lexicon.pattern("sentence").finditer(folded, *paragraph):
-        parts = [sentence]
-        if sentence.end() - sentence.start() > LONGEST_SENTENCE:
-            parts = list(lexicon.pattern("sentence_piece").finditer(folded, *sentence.span()))
-        for part in parts:
-            yield part.start(), part.start() + len(part[0].rstrip())
+    for sentence in _cut_after(lexicon.pattern("sentence"), folded, paragraph):
+        if sentence[1] - sentence[0] > LONGEST_SENTENCE:
+            yield from _cut_after(lexicon.pattern("sentence_piece"), folded, sentence)
+        else:
+            yield sentence
+
+
+def _cut_after(pattern: re.Pattern[str], folded: str, span: Span) -> list[Span]:
+    """What a config's own pattern leaves unmatched is still in a piece."""
+    return split_at([span], [found.end() for found in pattern.finditer(folded, *span)], folded)
 
 
 def turn_label(folded: str, paragraph: Span, lexicon: Lexicon) -> Span | None:
     """The speaker's name, where a paragraph opens with one and a colon."""
     match = lexicon.pattern("turn_label").match(folded, *paragraph)
-    if match is None or lexicon.pattern("no_speaker").fullmatch(match[1]):
+    if match is None or not match[1] or lexicon.pattern("no_speaker").fullmatch(match[1]):
         return None
     return match.start(1), match.start(1) + len(match[1].rstrip())
 

@@ -15,6 +15,8 @@ QUOTES, INNER_QUOTES, STRAIGHT_QUOTE = "“”", "‘’", '"'
 _PREFERRED = dict(
     zip(",?!:;()「」『』〝〞•‧・⋯─―著妳牠祂", "，？！：；（）“”‘’“”···…——着你它他", strict=True)
 )
+# BERT's Chinese vocabulary has corner brackets but no curly quotes, dashes or ellipses.
+FOR_BERT = str.maketrans("“”‘’—…", "「」『』-⋯")
 _EMOJI = re.compile("[\u2600-\u27bf\u2b50\U0001f000-\U0001faff]")
 _FULL_STOP = re.compile(r"\.(?:(?<![0-9a-z.]\.)(?![0-9a-z.])|(?<=[0-9a-z]\.)(?=\r?$))", re.MULTILINE)
 _STRAIGHT_QUOTES = re.compile(r'"([^"]{0,2000})"')

@@ -32,8 +32,8 @@ def _inverted(table: str) -> dict[str, str]:
 
 
 @cache
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(_tables()[name].split())
+def listed(name: str) -> tuple[str, ...]:
+    return tuple(_tables()[name].split())
 
 
 def universal_tag(treebank_tag: str) -> str:
@@ -63,15 +63,26 @@ def treebank_tags(sentences: Sequence[Sequence[Token]]) -> Tagged | None:
 
 def _from_gsd(token: Token) -> str:
     find, (form, upos, xpos) = _inverted("gsd").get, token
-    return find(f"{xpos}/{fold(form)}") or find(f"{xpos}/{upos}") or find(xpos) or find(upos) or "PU"
+    return (
+        find(f"{xpos}/{fold(form)}")
+        or find(f"{xpos}/{upos}")
+        or find(xpos)
+        or find(upos)
+        or listed("mark")[0]
+    )
 
 
 def _joined(before: Token, tag_before: str, token: Token, tag: str) -> str | None:
     """The tag of the word that the two tokens make, if they make one."""
-    if "PU" in (tag_before, tag):
+    mark, name, number, date = (listed(each)[0] for each in ("mark", "name", "number", "date"))
+    if mark in (tag_before, tag):
         return None
-    if token.xpos in _listed("suffixes"):
-        return "NR" if tag_before == "NR" and fold(token.form) in _listed("name_suffixes") else tag
-    if tag_before == "CD" and before.form.isnumeric() and fold(token.form) in _listed("date_units"):
-        return "NT" if before.form.isdigit() or token.form != "年" or len(before.form) == 4 else None
-    return tag if before.xpos == "PFA" and fold(before.form) in _listed("prefixes") else None
+    if token.xpos in listed("suffixes"):
+        return name if tag_before == name and fold(token.form) in listed("name_suffixes") else tag
+    if tag_before == number and before.form.isnumeric() and fold(token.form) in listed("date_units"):
+        return (
+            date
+            if before.form.isdigit() or token.form not in listed("years") or len(before.form) == 4
+            else None
+        )
+    return tag if before.xpos in listed("prefix") and fold(before.form) in listed("prefixes") else None

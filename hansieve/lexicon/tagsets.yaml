@@ -59,3 +59,19 @@ name_suffixes: 国 省 市 县 区 州 郡 镇 乡 村 城 山 河 江 湖 海 �
 date_units: 年 月 日 年代 世纪
 # These prefixes join the word after them (副 总统). Others are adjectives.
 prefixes: 副 总 非 亚 超 反 无 半
+# A number is only a year if it is in digits, or has four characters.
+years: 年
+
+# The tags that the steps above read and write.
+mark: PU
+name: NR
+number: CD
+date: NT
+prefix: PFA
+
+# Trained models depend on these, so no config changes them: a tree's root, the tags that the name tagger passes over,
+# the mark that it looks for in a foreign name, and the marks that every vocabulary has.
+root: TOP ROOT
+never_in_names: AD P VC VE SP IJ PN AS DEC DEG CS MSP BA DT
+name_dot: ·
+marks: 。 、 “ ” ‘ ’ 《 》 【 】 — … ·

@@ -1,5 +1,5 @@
 # The word lists that attributes and rules read, in simplified script and separated by spaces.
-# A config replaces or adds one under `lists`. In a list of pairs, a colon joins the two halves.
+# A config replaces or adds to one under `lists`. In a list of pairs, a colon joins the two halves.
 
 first_person: 我 我们 咱 咱们 俺 俺们 本人 我自己 我们自己 我本人 我俩 我们俩 咱俩 笔者 我方
 second_person: 你 您 你们 您们 你自己 你们自己 您自己 你俩 你们俩
@@ -52,6 +52,20 @@ reporting_verbs: >-
   坦言 感叹 声称 讲 想 心想 说过 回应 提到 呼吁 警告
 addressing_words: 对 向 跟 和 给 冲 朝 告诉 问
 
+plural_suffixes: 们
+emphatic_pronouns: 自己
+articles: 一
+saying_verbs: 说  # after one of these, even a short quotation is speech
+kind_markers: 等 和_其他 及_其他 等_其他 是 是_一_个 是_一_种 即 ，_即  # between two nouns; `_` parts words
+
+list_marks: 、
+name_separators: ·
+sentence_ends: 。 ！ ？ ”
+brackets: （:） 《:》 【:】 [:]
+label_brackets: 【 】 [ ]
+
+country_suffixes: 国 方
+common_place_chars: 国 省 市 县 区 州 斯 尔 亚
 place_suffixes: 特别行政区 自治区 自治州 共和国 地区 省 市 县 区 镇 乡 村 州
 organisation_suffixes: 股份有限公司 有限责任公司 有限公司 集团公司 科技公司 公司 集团 大学 学院 俱乐部
 short_names: >-

@@ -14,24 +14,24 @@ _LONGEST_REPEAT = 6  # words
 _LONGEST_MENTION = 300  # words; the strings of nested phrases would otherwise take quadratic space
 
 
-def _labelled(table: Mentions, *labels: str) -> Iterable[Span]:
-    trees = table.syntax.trees
+def _labelled(table: Mentions, *classes: str) -> Iterable[Span]:
+    trees, labels = table.syntax.trees, table.syntax.of_classes(*classes)
     return [(trees.starts[n], trees.ends[n]) for n in table.syntax.nominal_nodes if trees.labels[n] in labels]
 
 
 def phrases(table: Mentions) -> Iterable[Span]:
     """NP and QP nodes."""
-    return _labelled(table, "NP", "QP")
+    return _labelled(table, "noun_phrase", "quantity_phrase")
 
 
 def determiners(table: Mentions) -> Iterable[Span]:
     """DP nodes, such as a lone 这些."""
-    return _labelled(table, "DP")
+    return _labelled(table, "determiner_phrase")
 
 
 def lone_words(table: Mentions) -> Iterable[Span]:
     """Every proper noun and pronoun, even inside a flat phrase."""
-    return [(word, word + 1) for word in table.syntax.tagged("NR", "PN")]
+    return [(word, word + 1) for word in table.syntax.tagged("proper_noun", "pronoun")]
 
 
 def names(table: Mentions) -> Iterable[Span]:
@@ -41,9 +41,10 @@ def names(table: Mentions) -> Iterable[Span]:
 
 def prefixes(table: Mentions) -> Iterable[Span]:
     """The beginnings of a noun phrase that are all nouns, which a flat tree leaves without a node."""
-    for start, end in _labelled(table, "NP"):
+    nouns = table.syntax.of_classes("common_noun", "proper_noun")
+    for start, end in _labelled(table, "noun_phrase"):
         for word in range(start, min(end - 1, start + _LONGEST_REPEAT)):
-            if table.syntax.tags[word] not in ("NN", "NR"):
+            if table.syntax.tags[word] not in nouns:
                 break
             yield start, word + 1
 
@@ -51,7 +52,7 @@ def prefixes(table: Mentions) -> Iterable[Span]:
 def repeats(table: Mentions) -> Iterable[Span]:
     """Words that are a noun phrase elsewhere in the document."""
     words = table.syntax.words
-    strings = {tuple(words[s:e]) for s, e in _labelled(table, "NP") if e - s <= _LONGEST_REPEAT}
+    strings = {tuple(words[s:e]) for s, e in _labelled(table, "noun_phrase") if e - s <= _LONGEST_REPEAT}
     lengths: dict[str, set[int]] = {}
     for string in strings:
         lengths.setdefault(string[0], set()).add(len(string))
@@ -66,10 +67,10 @@ def repeats(table: Mentions) -> Iterable[Span]:
 
 def speakers(table: Mentions) -> Iterable[Span]:
     """The speaker's name at the start of a sentence, as in `名字：`."""
-    offsets = table.syntax.offsets
+    text, offsets, colon = table.syntax.text, table.syntax.offsets, table.lexicon.pattern("colon")
     for first, speaker in zip(table.syntax.sentence_cuts, table.document.speakers or [], strict=False):
         name = "".join(fold(speaker).split())
-        if name and table.syntax.text.startswith(f"{name}：", offsets[first]):
+        if name and text.startswith(name, offsets[first]) and colon.match(text, offsets[first] + len(name)):
             yield first, bisect_left(offsets, offsets[first] + len(name))
 
 

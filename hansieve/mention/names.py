@@ -26,6 +26,7 @@ class Names:
         words, tags = self._syntax.words, self._syntax.tags
         surnames, titles = self._lexicon.lists["surnames"], self._lexicon.lists["titles"]
         familiar = self._lexicon.lists["familiar_prefixes"]
+        proper, prepositions = self._lexicon.tags["proper_noun"], self._lexicon.tags["preposition"]
         found = {}
         vocabulary = set(words)
         joined = {word for word in vocabulary if word[0] in surnames and word[1:] in titles}
@@ -34,11 +35,15 @@ class Names:
         for position in [position for position, word in enumerate(words) if word in telling]:
             word = words[position]
             if word in joined:
-                if word[0] in surnames or tags[position] == "NR":
+                if word[0] in surnames or tags[position] in proper:
                     surname = word[0] if word[0] in surnames else word[1:]
                     found[position] = Name(position, position + 1, "PERSON"), surname
-            elif position + 1 < len(words) and words[position + 1] in titles and tags[position] != "P":
+            elif (
+                position + 1 < len(words)
+                and words[position + 1] in titles
+                and tags[position] not in prepositions
+            ):
                 found[position + 1] = Name(position, position + 2, "PERSON"), word
-            elif position and words[position - 1] in familiar and tags[position] == "NR":
+            elif position and words[position - 1] in familiar and tags[position] in proper:
                 found[position] = Name(position - 1, position + 1, "PERSON"), word
         return found

@@ -68,7 +68,7 @@ def own_title(mentions: Mentions) -> Pairs:
 def copula(mentions: Mentions) -> Pairs:
     """The antecedent 是 the anaphor."""
     syntax = mentions.syntax
-    verbs = [(verb, syntax.node_over(verb)) for verb in syntax.tagged("VC")]
+    verbs = [(verb, syntax.node_over(verb)) for verb in syntax.tagged("copula")]
     return _rows(
         mentions,
         [

@@ -1,27 +1,37 @@
 """Who is speaking, and to whom, at each word: from the document's speakers and from its quotations."""
 
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
+from typing import Literal, NamedTuple
 
 from hansieve.document import Document, Span
 from hansieve.knowledge.terms import KnownTerm
 from hansieve.layout import Layout
 from hansieve.lexicon import Lexicon
-from hansieve.lexicon.folding import fold
+from hansieve.lexicon.folding import QUOTES, fold
 from hansieve.mention.syntax import Syntax
 
-NARRATOR = "(narrator)"
 _REPORTING_REACH = 14  # words between a quotation and the verb that reports it
 _LONGEST_QUOTATION = 600  # words; past this, a quotation mark was never closed
-_SENTENCE_MARKS = frozenset("，。！？…")
+_LONGEST_PHRASE = 7  # quoted words that need not be speech
+SpeakerKind = Literal["named", "several", "unnamed", "narrator"]
+
+
+class Speaker(NamedTuple):
+    kind: SpeakerKind
+    label: str  # the name, or a description that no other speaker has
+
+
+_NARRATOR = Speaker("narrator", "(narrator)")
 
 
 @dataclass(frozen=True, slots=True)
 class Voice:
-    speaker: str
-    addressee: str | None
+    speaker: Speaker
+    addressee: Speaker | None
     is_quoted: bool = False
     speaker_span: Span | None = None
     addressee_span: Span | None = None
@@ -49,7 +59,11 @@ class Speech:
             if voice is None:
                 # A quotation of several paragraphs opens each of them and closes only the last.
                 continues = previous is not None and previous_end == start - 1
-                voice = previous if previous and continues else Voice(f"(quotation {start})", None, True)
+                voice = (
+                    previous
+                    if previous and continues
+                    else Voice(Speaker("unnamed", f"(quotation {start})"), None, True)
+                )
             voices[start:end] = [voice] * (end - start)
             previous_end, previous = end, voice
         return voices
@@ -58,7 +72,7 @@ class Speech:
         """A turn is addressed to the speaker before it, or else to the one after."""
         cuts = self._syntax.sentence_cuts
         turns = [
-            ("".join(fold(name).split()) or NARRATOR, len(list(run)))
+            (self._named(name) if name.strip() else _NARRATOR, len(list(run)))
             for name, run in groupby(self._document.speakers or [])
         ]
         voices: list[Voice] = []
@@ -69,48 +83,63 @@ class Speech:
             voices += [Voice(speaker, addressee)] * (cuts[sentences] - len(voices))
         return voices
 
+    def _named(self, written: str) -> Speaker:
+        name = "".join(fold(written).split())
+        return Speaker("several" if self._lexicon.pattern("several_speakers").search(name) else "named", name)
+
     def _quotations(self) -> list[Span]:
         """Quoted speech, without its marks. A few quoted words with no verb of saying are only a phrase."""
         syntax, words = self._syntax, self._syntax.words
-        if "“" not in syntax.text and "：" not in syntax.text:
-            return []
-        marks = [number for number, word in enumerate(words) if word in ("“", "”", "：")]
-        quotes = [mark for mark in marks if words[mark] != "："]
         spans = []
-        for mark, following in zip(quotes, [*quotes[1:], len(words)], strict=False):
-            if words[mark] == "“":
-                end = following if following - mark < _LONGEST_QUOTATION else syntax.sentence_around(mark)[1]
-                is_speech = not _SENTENCE_MARKS.isdisjoint(words[mark + 1 : end]) or end - mark > 8
-                if is_speech or (mark and self._introduces(mark - 1)):
-                    spans.append((mark + 1, end))
-        for mark in marks:
+        for mark, end in self._marked.items():
+            end = end if end - mark < _LONGEST_QUOTATION else syntax.sentence_around(mark)[1]
             if (
-                words[mark] == "："
-                and mark
-                and self._reports(mark - 1)
-                and words[mark + 1 : mark + 2] != ["“"]
+                end - mark - 1 > _LONGEST_PHRASE
+                or any(map(self._lexicon.pattern("speech_mark").fullmatch, words[mark + 1 : end]))
+                or mark - 1 in self._colons
+                or (mark and words[mark - 1] in self._lexicon.lists["saying_verbs"])
             ):
-                spans.append((mark + 1, syntax.sentence_around(mark)[1]))
+                spans.append((mark + 1, end))
+        for colon in self._colons:
+            if colon and self._reports(colon - 1) and colon + 1 not in self._marked:
+                spans.append((colon + 1, syntax.sentence_around(colon)[1]))
         return sorted(span for span in spans if span[0] < span[1])
+
+    @cached_property
+    def _marked(self) -> dict[int, int]:
+        """For each opening mark, the next mark. Only one that is a word of its own counts."""
+        words = self._document.words or []
+        outer = [each for each in self._layout.quotations if not each.is_inner]
+        opening = _whole_words(words, [(each.start, each.start + 1) for each in outer])
+        closing = _whole_words(words, [(each.end - 1, each.end) for each in outer if each.is_closed])
+        marks = pairwise([*sorted(opening | closing), len(words)])
+        return {mark: following for mark, following in marks if mark in opening}
+
+    @cached_property
+    def _colons(self) -> set[int]:
+        found = self._lexicon.pattern("colon").finditer(self._layout.folded)
+        return _whole_words(self._document.words or [], [colon.span() for colon in found])
 
     def _reports(self, word: int) -> bool:
         return self._syntax.words[word] in self._lexicon.lists["reporting_verbs"]
 
-    def _introduces(self, word: int) -> bool:
-        return self._syntax.words[word] == "：" or self._syntax.words[word] == "说"
+    def _opens(self, word: int) -> bool:
+        return word in self._marked or word in self._colons
 
     def _reported(self, start: int, end: int) -> Voice | None:
         """The voice that a reporting verb before the quotation, or else after it, gives to it."""
         syntax, words = self._syntax, self._syntax.words
-        lead = start - 1 - (words[start - 1] == "“")
+        lead = start - 1 - (start - 1 in self._marked)
         verbs: list[int] = []
-        if lead >= 0 and words[lead] not in "。！？”":
+        if lead >= 0 and words[lead] not in self._lexicon.lists["sentence_ends"]:
             before = range(lead, max(syntax.sentence_around(lead)[0], lead - _REPORTING_REACH) - 1, -1)
-            verbs = [word for word in before if self._reports(word)][:1] or [lead - 1] * (words[lead] == "：")
-        if not verbs and end + 1 < len(words) and words[end] == "”":
+            verbs = [word for word in before if self._reports(word)][:1] or [lead - 1] * (
+                lead in self._colons
+            )
+        if not verbs and end + 1 < len(words) and words[end] == QUOTES[1]:
             for word in range(end + 1, min(syntax.sentence_around(end + 1)[1], end + _REPORTING_REACH)):
-                if words[word] in ("“", "：") or self._reports(word):
-                    is_next_speech = not {"“", "："}.isdisjoint(words[word : word + 2])
+                if self._opens(word) or self._reports(word):
+                    is_next_speech = self._opens(word) or self._opens(word + 1)
                     verbs = [] if is_next_speech else [word]
                     break
         subject = syntax.subject_before(verbs[0], inherited=True) if verbs and verbs[0] >= 0 else None
@@ -129,9 +158,16 @@ class Speech:
                 return next((span for span in spans if span in syntax.node_at), None)
         return None
 
-    def _identity(self, span: Span) -> str:
+    def _identity(self, span: Span) -> Speaker:
         """A name is one speaker throughout; any other phrase speaks only for this quotation."""
         head = span[1] - 1
         if (term := self._known.get((head, head + 1))) and term.entity:
-            return fold(term.entity)
-        return self._syntax.words[head] if self._syntax.tags[head] == "NR" else f"(phrase {span[0]})"
+            return Speaker("named", fold(term.entity))
+        if self._syntax.tags[head] in self._lexicon.tags["proper_noun"]:
+            return self._named(self._syntax.words[head])
+        return Speaker("unnamed", f"(phrase {span[0]})")
+
+
+def _whole_words(words: Sequence[Span], spans: list[Span]) -> set[int]:
+    """The words that have exactly one of these spans of the text."""
+    return {word for span in spans if span in words[(word := bisect_left(words, span)) : word + 1]}

@@ -10,13 +10,10 @@ from itertools import accumulate, pairwise
 from hansieve.document import Document, Span, Trees
 from hansieve.lexicon import Lexicon
 
-NOMINAL_LABELS = frozenset({"NP", "QP", "DP"})
-_CLAUSE_BREAKS = frozenset("，；：。！？")
-
 
 class Syntax:
     def __init__(self, document: Document, words: list[str], lexicon: Lexicon) -> None:
-        self._document, self._lexicon = document, lexicon
+        self._document, self._lexicon, self._classes = document, lexicon, lexicon.tags
         self.words = words
         self.tags = document.tags or []
         self.trees = document.trees or Trees()
@@ -51,12 +48,14 @@ class Syntax:
     @cached_property
     def clause_cuts(self) -> list[int]:
         """Clauses are the stretches between commas."""
-        breaks = [number for number, word in enumerate(self.words, 1) if word in _CLAUSE_BREAKS]
+        marks = set(filter(self._lexicon.pattern("clause_break").fullmatch, set(self.words)))
+        breaks = [number for number, word in enumerate(self.words, 1) if word in marks]
         return sorted({*breaks, *self.sentence_cuts})
 
     @cached_property
     def nominal_nodes(self) -> list[int]:
-        return [node for node, label in enumerate(self.trees.labels) if label in NOMINAL_LABELS]
+        nominal = self.of_classes("noun_phrase", "quantity_phrase", "determiner_phrase")
+        return [node for node, label in enumerate(self.trees.labels) if label in nominal]
 
     @cached_property
     def node_at(self) -> dict[Span, int]:
@@ -77,9 +76,13 @@ class Syntax:
             node = self.trees.parents[node]
         return node
 
-    def tagged(self, *tags: str) -> list[int]:
-        """The words that have one of these tags, tag by tag."""
-        return [word for tag in tags for word in self._words_by_tag.get(tag, ())]
+    def of_classes(self, *classes: str) -> set[str]:
+        """The tags, or the phrase labels, of these classes of the lexicon."""
+        return {tag for name in classes for tag in self._classes[name]}
+
+    def tagged(self, *classes: str) -> list[int]:
+        """The words whose tag is of one of these classes, in order."""
+        return sorted([word for tag in self.of_classes(*classes) for word in self._words_by_tag.get(tag, ())])
 
     @cached_property
     def _words_by_tag(self) -> dict[str, list[int]]:
@@ -92,10 +95,13 @@ class Syntax:
     def _subjects(self) -> dict[int, int]:
         """For each clause node, its last noun phrase that is not a time."""
         labels, parents, ends = self.trees.labels, self.trees.parents, self.trees.ends
+        clauses, times = self._classes["clause"], self._classes["time_noun"]
         return {
             parents[node]: node
             for node in self.nominal_nodes
-            if parents[node] >= 0 and labels[parents[node]] == "IP" and self.tags[ends[node] - 1] != "NT"
+            if parents[node] >= 0
+            and labels[parents[node]] in clauses
+            and self.tags[ends[node] - 1] not in times
         }
 
     def subject_before(self, word: int, *, inherited: bool = False) -> Span | None:
@@ -105,7 +111,7 @@ class Syntax:
             subject = self._subjects.get(node)
             if subject is not None and self.trees.ends[subject] <= word:
                 return self.span_of(subject)
-            if self.trees.labels[node] == "IP" and not inherited:
+            if not inherited and self.trees.labels[node] in self._classes["clause"]:
                 break
             node = self.trees.parents[node]
         return None
@@ -114,10 +120,10 @@ class Syntax:
     def conjuncts(self) -> dict[Span, list[Span]]:
         """The parts of each coordinated noun phrase."""
         joints: dict[int, list[int]] = {}
-        for word in sorted(self.tagged("CC", "PU")):
-            if (self.tags[word] == "CC" or self.words[word] == "、") and self.label_of(
-                node := self.node_over(word)
-            ) == "NP":
+        conjunctions, marks = self._classes["conjunction"], self._lexicon.lists["list_marks"]
+        for word in self.tagged("conjunction", "punctuation"):
+            is_joint = self.tags[word] in conjunctions or self.words[word] in marks
+            if is_joint and self.label_of(node := self.node_over(word)) in self._classes["noun_phrase"]:
                 joints.setdefault(node, []).append(word)
         conjuncts = {}
         for node, words in joints.items():

@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from hansieve.errors import HansieveError
+from hansieve.lexicon.folding import FOR_BERT
 from hansieve.models.integer import use_integers
 
 # The commits that the bundled models were trained on, which no later upload can change.
@@ -16,9 +17,6 @@ _VOCABULARIES = ("vocab.txt", "tokenizer.json")
 WINDOW = 384  # characters that the encoder reads at once
 MARGIN = 48  # of which this many at a cut edge are context only
 _GPU_BATCH = 16  # windows; one is enough to keep a CPU busy
-
-# BERT's Chinese vocabulary has corner brackets but no curly quotes, dashes or ellipses.
-_RESPELT = str.maketrans("“”‘’—…", "「」『』-⋯")
 
 
 def has_bfloat16(device: str) -> bool:
@@ -86,7 +84,7 @@ class Encoder:
     def _tokens(self, chars: str) -> list[int]:
         """One token a character, so that no alignment is needed afterwards."""
         tokens, in_word = ["[CLS]"], False
-        for char in chars.translate(_RESPELT):
+        for char in chars.translate(FOR_BERT):
             alphanumeric = char.isascii() and char.isalnum()
             tokens.append(f"##{char}" if alphanumeric and in_word else char)
             in_word = alphanumeric

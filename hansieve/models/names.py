@@ -8,6 +8,7 @@ from zlib import crc32
 import numpy as np
 
 from hansieve.archive import Archive, Array
+from hansieve.lexicon.tagsets import listed
 
 BUCKETS = 1 << 17
 _WORD, _FIRST, _LAST, _LAST_TWO, _SHAPE, _TAG = range(6)
@@ -25,9 +26,6 @@ _TEMPLATES = [
     [(_WORD, -1), (_WORD, 0)],
     [(_WORD, 0), (_WORD, 1)],
 ]
-NEVER_IN_NAMES = frozenset(
-    {"AD", "P", "VC", "VE", "SP", "IJ", "PN", "AS", "DEC", "DEG", "CS", "MSP", "BA", "DT"}
-)
 _BLOCK = 2000  # words scored at once
 _REACH = 2
 _MIXER = np.uint32(0x9E3779B1)
@@ -35,7 +33,7 @@ _MIXER = np.uint32(0x9E3779B1)
 
 @lru_cache(maxsize=1 << 16)
 def _properties(word: str, tag: str) -> bytes:
-    shape = f"{min(len(word), 6)}{word.isascii()}{word[0].isnumeric()}{'·' in word}"
+    shape = f"{min(len(word), 6)}{word.isascii()}{word[0].isnumeric()}{listed('name_dot')[0] in word}"
     parts = [
         crc32(part.encode(errors="replace")) for part in (word, word[0], word[-1], word[-2:], shape, tag)
     ]
@@ -61,7 +59,8 @@ class NameTagger:
         self._weights = archive.arrays["weights"]
 
     def tag(self, words: Sequence[str], tags: Sequence[str]) -> list[str]:
-        eligible = np.flatnonzero([tag not in NEVER_IN_NAMES for tag in tags])
+        closed = set(listed("never_in_names"))
+        eligible = np.flatnonzero([tag not in closed for tag in tags])
         buckets = features(words, tags)[:, eligible]
         best = np.zeros(len(words), dtype=np.int64)  # the first label is "outside"
         for low in range(0, len(eligible), _BLOCK):

@@ -10,6 +10,7 @@ import torch
 
 from hansieve.archive import Archive, Array
 from hansieve.lexicon.folding import fold
+from hansieve.lexicon.tagsets import listed
 from hansieve.models.encoder import Encoder
 from hansieve.models.vocabulary import LONGEST_NGRAM, code_points, ngram_hashes
 from hansieve.training.progress import progress
@@ -38,7 +39,7 @@ def build_vocabulary(dictionary: Iterable[str], encoder: Encoder) -> Archive:
     vectors = np.hstack([_compress(_read(encoder, words, layer=1), WORD_WIDTH), facts])
     hashes = np.array([ngram_hashes(code_points(word))[len(word) - 1, 0] for word in words])
     order = np.argsort(hashes)
-    chars = sorted({*"".join(words), *fold("".join(map(chr, range(33, 127)))), *"。、“”‘’《》【】—…·"})
+    chars = sorted({*"".join(words), *fold("".join(map(chr, range(33, 127)))), *listed("marks")})
     arrays = {
         "chars": code_points("".join(chars)),
         "char_vectors": _with_unknown(_compress(_read(encoder, chars, layer=0), CHAR_WIDTH)),

@@ -124,12 +124,12 @@ def _syntax(case: Case) -> Flags:
 
 def _above(case: Case, span: tuple[int, int]) -> tuple[int | None, tuple[str, ...]]:
     """The highest noun phrase over a mention within its clause, and the labels of its nearest ancestors."""
-    syntax = case.mentions.syntax
+    syntax, classes = case.mentions.syntax, case.mentions.lexicon.tags
     node = syntax.node_at.get(span, syntax.node_over(span[0]))
     projection, labels = None, []
     while node >= 0:
         labels.append(syntax.trees.labels[node])
-        if labels[-1] == "NP" and "IP" not in labels:
+        if labels[-1] in classes["noun_phrase"] and set(labels).isdisjoint(classes["clause"]):
             projection = node
         node = syntax.trees.parents[node]
     return projection, tuple(labels[1 : 1 + _COMPARED_ANCESTORS])

@@ -8,7 +8,7 @@ from hansieve.mention.table import Mentions
 def slots(mentions: Mentions) -> list[str | None]:
     """A mention's role with the word that governs it: its verb, or the noun that it possesses."""
     syntax = mentions.syntax
-    verbs, nouns = sorted(syntax.tagged("VV", "VA", "VE")), sorted(syntax.tagged("NN"))
+    verbs, nouns = syntax.tagged("verb"), syntax.tagged("common_noun")
 
     def slot(start: int, end: int, role: str) -> str | None:
         if role == "object":

@@ -17,7 +17,6 @@ from hansieve.baselines.features.predicates import slots
 from hansieve.baselines.stored import Parameters, hashed, joined, look_up, tally, unordered
 from hansieve.mention.table import Mentions
 
-_WRITTEN_PATTERNS = ("等", "和 其他", "及 其他", "等 其他", "是", "是 一 个", "是 一 种", "即", "， 即")
 _MINED_PATTERNS = 100
 _LONGEST_PATTERN = 3  # words between two nouns
 
@@ -25,7 +24,7 @@ _LONGEST_PATTERN = 3  # words between two nouns
 def _joined_nouns(mentions: Mentions) -> Iterator[tuple[str, tuple[str, str]]]:
     """Each two nouns that stand close, after the words between them."""
     syntax = mentions.syntax
-    nouns, words = sorted(syntax.tagged("NN", "NR")), syntax.words
+    nouns, words = syntax.tagged("common_noun", "proper_noun"), syntax.words
     for place, first in enumerate(nouns):
         for second in nouns[place + 1 : place + 2 + _LONGEST_PATTERN]:
             if second - first <= _LONGEST_PATTERN + 1 and words[first] != words[second]:
@@ -63,7 +62,8 @@ def _votes(documents: Iterable[Array]) -> Parameters:
 
 
 def fit(corpus: Sequence[Labelled], texts: Sequence[Mentions]) -> Parameters:
-    patterns = {*_WRITTEN_PATTERNS, *mined_patterns(_seeds(corpus), texts)}
+    written = [each.replace("_", " ") for each in texts[0].lexicon.lists["kind_markers"]]
+    patterns = {*written, *mined_patterns(_seeds(corpus), texts)}
 
     def related(mentions: Mentions) -> Array:
         pairs = [pair for pattern, pair in _joined_nouns(mentions) if pattern in patterns]

@@ -56,7 +56,7 @@ conditions:
   the_body:        {attr: text, matches: "^(该|这[家所])(公司|集团|企业|银行|机构|组织|学校|校|大学|医院|厂)$"}
   unbalanced:      {attr: unbalanced}
   joins_names:     {attr: joins_names}
-  one_speaker:     {attr: speaker, matches: "^[^(，]+$"}  # not `(quotation 7)`, nor two at once
+  one_speaker:     {attr: speaker_kind, in: [named]}
   own_title:       {relation: own_title}
   he_she_it:       {attr: text, in: [他, 她, 它, 他们, 她们]}
   he_or_she:       {attr: text, in: [他, 她]}

@@ -1,11 +1,10 @@
 """Person, number, gender and animacy: from rules first, then from the labels learned for each head."""
 
+from hansieve.document import THING_TYPES
 from hansieve.mention.table import Column, Mentions, attribute
 
 LEARNED = ("number", "gender", "animacy")
-_INANIMATE_TYPES = frozenset(
-    {"GPE", "LOC", "FAC", "ORG", "EVENT", "WORK_OF_ART", "PRODUCT", "LAW", "DATE", "TIME"}
-)
+_INANIMATE_TYPES = frozenset({*THING_TYPES, "DATE", "TIME"})
 _NUMBER_REACH = 8  # words before the head in which a numeral or determiner can count it
 
 
@@ -30,15 +29,19 @@ def marked_number(mentions: Mentions) -> Column:
         mentions, plural_words="plural", pair_pronouns="plural", singular_pronouns="singular"
     )
     of_modifier = _labelled(mentions, plural_words="plural", singular_words="singular")
+    counters, cardinals, genitives = (
+        mentions.lexicon.tags[name] for name in ("counter", "cardinal", "genitive")
+    )
+    suffixes = mentions.lexicon.lists["plural_suffixes"]
 
     def counted(start: int, head: int) -> str | None:
         number = None
         for word in range(head - 1, max(start, head - _NUMBER_REACH) - 1, -1):
-            if tags[word] in ("CD", "DT", "ETC"):
-                number = of_modifier.get(words[word], "plural" if tags[word] == "CD" else None)
+            if tags[word] in counters:
+                number = of_modifier.get(words[word], "plural" if tags[word] in cardinals else None)
                 if number:
                     break
-            elif tags[word] == "DEG":
+            elif tags[word] in genitives:
                 break
         return number
 
@@ -52,7 +55,7 @@ def marked_number(mentions: Mentions) -> Column:
     )
     return [
         "plural"
-        if is_list or head[-1] == "们"
+        if is_list or head[-1] in suffixes
         else "singular"
         if kind == "name"
         else of_pronoun.get(head)

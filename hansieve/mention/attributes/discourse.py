@@ -1,7 +1,9 @@
 """The document's kind, and the voice in which a mention is uttered."""
 
+from typing import get_args
+
 from hansieve.document import EVERYDAY
-from hansieve.mention.speech import NARRATOR
+from hansieve.mention.speech import SpeakerKind
 from hansieve.mention.table import Column, Mentions, attribute
 
 
@@ -20,13 +22,19 @@ def given(mentions: Mentions) -> Column:
 @attribute()
 def speaker(mentions: Mentions) -> Column:
     """Who utters the mention: the quotation's speaker, the sentence's, or the narrator."""
-    return [voice.speaker for voice in mentions.of_words(mentions.speech.voices)]
+    return [voice.speaker.label for voice in mentions.of_words(mentions.speech.voices)]
+
+
+@attribute(values=get_args(SpeakerKind))
+def speaker_kind(mentions: Mentions) -> Column:
+    """Whether that is one named speaker, several at once, someone whom the text does not name, or nobody."""
+    return [voice.speaker.kind for voice in mentions.of_words(mentions.speech.voices)]
 
 
 @attribute()
 def addressee(mentions: Mentions) -> Column:
     """To whom the mention is uttered."""
-    return [voice.addressee for voice in mentions.of_words(mentions.speech.voices)]
+    return [voice.addressee and voice.addressee.label for voice in mentions.of_words(mentions.speech.voices)]
 
 
 @attribute("flag")
@@ -46,7 +54,7 @@ def speakers(mentions: Mentions) -> Column:
 @attribute("flag")
 def voiced(mentions: Mentions) -> Column:
     """Whether the mention is in a quotation or a named speaker's turn, and so not the narrator's."""
-    return [speaker != NARRATOR for speaker in mentions["speaker"]]
+    return [kind != "narrator" for kind in mentions["speaker_kind"]]
 
 
 @attribute("flag")

@@ -1,15 +1,11 @@
 """What a mention is: its string, head, kind and name."""
 
-import re
-
 from hansieve.document import EVERYDAY, NAME_TYPES, NAMED_TYPES, PROPER_TYPES, Span
 from hansieve.mention.attributes.traits import traits_of
 from hansieve.mention.table import Column, Mentions, attribute
 
 _PRONOUN_LISTS = ("first_person", "second_person", "third_person", "reflexive")
 _LIKELY_NAME = 0.5
-_BRACKETS = {"（": "）", "《": "》", "【": "】", "[": "]"}
-_BRACKET = re.compile(f"[{re.escape(''.join([*_BRACKETS, *_BRACKETS.values()]))}]")
 
 
 @attribute()
@@ -23,15 +19,15 @@ def text(mentions: Mentions) -> Column:
 def head_position(mentions: Mentions) -> Column:
     """The index of the head word: the last that is not punctuation, or the one before a final 自己."""
     words, tags = mentions.syntax.words, mentions.syntax.tags
+    marks, emphatic = mentions.lexicon.tags["punctuation"], mentions.lexicon.lists["emphatic_pronouns"]
+    doubtful = mentions.syntax.of_classes("punctuation", "pronoun")
 
     def search(start: int, head: int) -> int:
-        while head > start and (tags[head] == "PU" or words[head] == "自己"):
+        while head > start and (tags[head] in marks or words[head] in emphatic):
             head -= 1
         return head
 
-    return [
-        search(start, end - 1) if tags[end - 1] in ("PU", "PN") else end - 1 for start, end in mentions.spans
-    ]
+    return [search(start, end - 1) if tags[end - 1] in doubtful else end - 1 for start, end in mentions.spans]
 
 
 @attribute()
@@ -105,12 +101,12 @@ def name_type(mentions: Mentions) -> Column:
 def name_span(mentions: Mentions) -> Column:
     """Where in the text the mention's proper name is, if it has one."""
     names, words = mentions.names.ending_at, mentions.document.words or []
-    types = mentions["name_type"]
+    types, proper = mentions["name_type"], mentions.lexicon.tags["proper_noun"]
 
     def tagged(start: int, head: int, tag: str, name_type: str | None) -> Span | None:
         if name_type in PROPER_TYPES and names[head].start >= start:
             return words[names[head].start][0], words[head][1]
-        return words[head] if tag == "NR" else None
+        return words[head] if tag in proper else None
 
     by_network = _by_network(mentions)
     proposed = traits_of(mentions)["name"].tolist() if any(by_network) else []
@@ -133,9 +129,10 @@ def kind(mentions: Mentions) -> Column:
     """A pronoun, a phrase with a proper name, or one without; or a dropped subject, or a quotation."""
     pronouns = frozenset().union(*(mentions.lexicon.lists[name] for name in _PRONOUN_LISTS))
     rows = zip(mentions["text"], mentions["head"], mentions["head_tag"], mentions["name"], strict=True)
+    tagged = mentions.lexicon.tags["pronoun"]
     kinds = [
         "pronoun"
-        if text in pronouns or (tag == "PN" and text == head)
+        if text in pronouns or (tag in tagged and text == head)
         else "name"
         if name
         else "nominal"
@@ -166,10 +163,10 @@ def coordinated(mentions: Mentions) -> Column:
 @attribute("flag")
 def joins_names(mentions: Mentions) -> Column:
     """Whether a conjunction inside the mention stands just before its name, whatever the tree says."""
-    syntax = mentions.syntax
+    syntax, conjunctions = mentions.syntax, mentions.lexicon.tags["conjunction"]
     names = map(mentions.names.ending_at.get, mentions["head_position"])
     return [
-        bool(name and start + 1 < name.start and syntax.tags[name.start - 1] == "CC")
+        bool(name and start + 1 < name.start and syntax.tags[name.start - 1] in conjunctions)
         for (start, _), name in zip(mentions.spans, names, strict=True)
     ]
 
@@ -177,9 +174,11 @@ def joins_names(mentions: Mentions) -> Column:
 @attribute("flag")
 def unbalanced(mentions: Mentions) -> Column:
     """Whether the mention opens a bracket that it does not close, or closes one that it did not open."""
+    brackets = mentions.lexicon.pairs("brackets")
+    marks = {*"".join([*brackets, *brackets.values()])}
     return [
-        bool(_BRACKET.search(text))
-        and any(text.count(left) != text.count(right) for left, right in _BRACKETS.items())
+        not marks.isdisjoint(text)
+        and any(text.count(left) != text.count(right) for left, right in brackets.items())
         for text in mentions["text"]
     ]
 
@@ -187,11 +186,11 @@ def unbalanced(mentions: Mentions) -> Column:
 @attribute(values=("demonstrative", "indefinite", "numeral", "possessive", "none"))
 def determiner(mentions: Mentions) -> Column:
     """How a phrase of several words is introduced."""
-    lists = mentions.lexicon.lists
+    lists, tags = mentions.lexicon.lists, mentions.lexicon.tags
     by_word = dict.fromkeys(lists["indefinites"], "indefinite") | dict.fromkeys(
         lists["demonstratives"], "demonstrative"
     )
-    by_tag = {"CD": "numeral", "PN": "possessive"}
+    by_tag = dict.fromkeys(tags["cardinal"], "numeral") | dict.fromkeys(tags["pronoun"], "possessive")
     rows = zip(mentions["first_word"], mentions["first_tag"], mentions["length"], strict=True)
     return [
         by_word.get(word) or by_tag.get(tag, "none") if length > 1 else "none" for word, tag, length in rows

@@ -2,7 +2,7 @@
 
 from itertools import compress
 
-from hansieve.document import Span
+from hansieve.document import THING_TYPES, Span
 from hansieve.knowledge.terms import KnownTerm, spelling
 from hansieve.mention.table import Column, Mentions, attribute
 
@@ -50,6 +50,7 @@ def contradicted(mentions: Mentions) -> Column:
 def known_core(mentions: Mentions) -> Column:
     """The given mention that a longer phrase is about, as 郑海 is in 该公司总裁郑海. A list has none."""
     given, syntax = mentions.known_spans, mentions.syntax
+    conjunctions, marks = mentions.lexicon.tags["conjunction"], mentions.lexicon.lists["list_marks"]
     starts: dict[int, list[int]] = {}
     for start, end in sorted(given):
         starts.setdefault(end, []).append(start)
@@ -58,7 +59,10 @@ def known_core(mentions: Mentions) -> Column:
         for its_end in {end, head + 1} & starts.keys():
             for its_start in starts[its_end]:
                 if start <= its_start < start + _LONGEST_CORE:
-                    is_list = "CC" in syntax.tags[start:its_start] or "、" in syntax.words[start:its_start]
+                    is_list = any(
+                        syntax.tags[word] in conjunctions or syntax.words[word] in marks
+                        for word in range(start, its_start)
+                    )
                     return None if is_list else (its_start, its_end)
         return None
 
@@ -115,6 +119,12 @@ def known_speaker(mentions: Mentions) -> Column:
 def known_type(mentions: Mentions) -> Column:
     """The name's type, if the user gave it."""
     return _column(mentions, "type")
+
+
+@attribute(values=("person", "thing"))
+def known_class(mentions: Mentions) -> Column:
+    """Whether that type is a person's, or that of a named thing such as a firm, a place or a product."""
+    return list(map((dict.fromkeys(THING_TYPES, "thing") | {"PERSON": "person"}).get, mentions["known_type"]))
 
 
 @attribute(values=("male", "female"))

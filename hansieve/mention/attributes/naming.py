@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hansieve.lexicon.lists import WordLists
+from hansieve.lexicon import WordLists
 from hansieve.mention.attributes.wording import NOTHING
 from hansieve.mention.table import Column, Mentions, attribute
 
@@ -15,7 +15,10 @@ def title(mentions: Mentions) -> Column:
     for row, name_type in enumerate(mentions["name_type"]):
         if name_type == "PERSON" and (name := mentions.names.ending_at.get(mentions["head_position"][row])):
             before = name.start - 1
-            if before >= mentions.spans[row][0] and syntax.tags[before] == "NN":
+            if (
+                before >= mentions.spans[row][0]
+                and syntax.tags[before] in mentions.lexicon.tags["common_noun"]
+            ):
                 titles[row] = syntax.words[before]
     return titles
 
@@ -35,7 +38,11 @@ def titled_name(mentions: Mentions) -> Column:
         if head in addressed:
             name, surname = addressed[head]
             return surname if name.start >= start else None
-        return words[head - 1] if head > start and tags[head - 1] == "NR" else None
+        return (
+            words[head - 1]
+            if head > start and tags[head - 1] in mentions.lexicon.tags["proper_noun"]
+            else None
+        )
 
     return [
         name_in(start, head) if head in addressed or words[head] in titles else None
@@ -61,7 +68,7 @@ def short_forms(mentions: Mentions) -> Column:
     """Shorter forms of a person's or a place's name: a surname, a given name, 上海 and 沪 for 上海市."""
     lists = mentions.lexicon.lists
     names = list(zip(mentions["name"], mentions["name_type"], strict=True))
-    short_names = dict(pair.partition(":")[::2] for pair in lists["short_names"])
+    short_names = mentions.lexicon.pairs("short_names")
 
     def forms_of(name: str | None, name_type: str | None) -> frozenset[str]:
         if name is None:
@@ -85,8 +92,8 @@ def name_chars(mentions: Mentions) -> Column:
 
 def _personal_forms(name: str, lists: WordLists) -> Iterator[str]:
     surname = name[:2] if name[:2] in lists["surnames"] else name[0]
-    if "·" in name:
-        yield from name.split("·")
+    if marks := lists["name_separators"].intersection(name):
+        yield from name.translate(dict.fromkeys(map(ord, marks), " ")).split()
     elif 1 <= len(name) - len(surname) <= 2:
         yield surname
         if len(name) - len(surname) == 2:
@@ -99,4 +106,4 @@ def _place_forms(name: str, lists: WordLists) -> Iterator[str]:
     ]
     yield from stems
     if not stems:
-        yield from (name[0], name[0] + "国", name[0] + "方")
+        yield from (name[0] + suffix for suffix in ("", *lists["country_suffixes"]))

@@ -6,12 +6,11 @@ from collections import Counter
 from hansieve.mention.table import Column, Mentions, attribute
 
 _ROLES = {
-    "IP": "subject",
-    "VP": "object",
-    "PP": "oblique",
-    "LCP": "oblique",
-    "DNP": "possessor",
-    "NP": "modifier",
+    "clause": "subject",
+    "verb_phrase": "object",
+    "oblique_phrase": "oblique",
+    "genitive_phrase": "possessor",
+    "noun_phrase": "modifier",
 }
 
 
@@ -44,11 +43,12 @@ def role(mentions: Mentions) -> Column:
     syntax = mentions.syntax
     trees, node_at = syntax.trees, syntax.node_at
     conjuncts = {part for parts in syntax.conjuncts.values() for part in parts}
+    under = {label: role for name, role in _ROLES.items() for label in mentions.lexicon.tags[name]}
     roles = []
     for span in mentions.spans:
         node = node_at.get(span)
         parent = syntax.node_over(span[0]) if node is None else trees.parents[node]
-        role = _ROLES.get(trees.labels[parent], "other") if parent >= 0 else "other"
+        role = under.get(trees.labels[parent], "other") if parent >= 0 else "other"
         if role == "modifier" and trees.ends[parent] == span[1]:
             role = "core"
         roles.append("conjunct" if span in conjuncts else role)

@@ -5,9 +5,6 @@ from collections.abc import Container, Iterable
 from hansieve.mention.table import Column, Mentions, attribute
 
 NOTHING: frozenset[str] = frozenset()
-_FUNCTION_TAGS = frozenset({"DT", "M", "DEG", "DEC", "PU", "ETC", "SP", "IJ", "CC"})
-_MODIFIER_TAGS = frozenset({"NN", "NR", "NT", "JJ", "CD", "OD", "VV", "VA", "PN"})
-_IN_MANY_PLACES = frozenset("国省市县区州斯尔亚")
 _MOST_WORDS = 60  # of a mention's last words are compared, so that nested phrases cost no more than linearly
 
 
@@ -31,28 +28,30 @@ def _words_before_head(mentions: Mentions, eligible: Container[int]) -> Column:
 def content_words(mentions: Mentions) -> Column:
     """The words before the head, but for determiners, classifiers, particles and punctuation."""
     syntax = mentions.syntax
-    return _words_before_head(mentions, set(syntax.tagged(*set(syntax.tags) - _FUNCTION_TAGS)))
+    return _words_before_head(
+        mentions, set(range(len(syntax.tags))).difference(syntax.tagged("function_word"))
+    )
 
 
 @attribute("set")
 def modifiers(mentions: Mentions) -> Column:
     """The nouns, adjectives, numerals, verbs and pronouns before the head."""
-    return _words_before_head(mentions, set(mentions.syntax.tagged(*_MODIFIER_TAGS)))
+    return _words_before_head(mentions, set(mentions.syntax.tagged("modifier")))
 
 
 @attribute("set")
 def numerals(mentions: Mentions) -> Column:
     """The numerals and dates before the head, but for 一."""
-    syntax = mentions.syntax
+    syntax, articles = mentions.syntax, mentions.lexicon.lists["articles"]
     return _words_before_head(
-        mentions, {word for word in syntax.tagged("CD", "OD", "NT") if syntax.words[word] != "一"}
+        mentions, {word for word in syntax.tagged("numeral") if syntax.words[word] not in articles}
     )
 
 
 @attribute("set")
 def proper_modifiers(mentions: Mentions) -> Column:
     """The proper nouns before the head, which are mostly places."""
-    return _words_before_head(mentions, set(mentions.syntax.tagged("NR")))
+    return _words_before_head(mentions, set(mentions.syntax.tagged("proper_noun")))
 
 
 @attribute("set")
@@ -65,8 +64,8 @@ def contrasts(mentions: Mentions) -> Column:
 @attribute("set")
 def place_chars(mentions: Mentions) -> Column:
     """The telling characters of the proper nouns before the head: 美国 and 美方 share one, 法国 none."""
-    places = mentions["proper_modifiers"]
-    return _shared(words and frozenset("".join(words)) - _IN_MANY_PLACES for words in places)
+    places, common = mentions["proper_modifiers"], mentions.lexicon.lists["common_place_chars"]
+    return _shared(words and frozenset("".join(words)) - common for words in places)
 
 
 @attribute("set")

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from hansieve.lexicon.lists import word_lists
+from hansieve.lexicon import Lexicon
 from hansieve.training.network.lessons import Lesson
 
 _RENAMED_SHARE = 0.7  # of lessons
@@ -21,7 +21,7 @@ class Renamer:
     def __init__(self, lessons: Sequence[Lesson], labels: dict[str, list[str]]) -> None:
         self._task = list(labels).index("names")
         self._tags = {number: tag for number, tag in enumerate(labels["names"]) if tag.endswith("-PERSON")}
-        self._surnames = sorted(name for name in word_lists({})["surnames"] if len(name) == 1)
+        self._surnames = sorted(name for name in Lexicon().lists["surnames"] if len(name) == 1)
         names = [lesson.passage.chars[start:end] for lesson in lessons for start, end in self._people(lesson)]
         self._given = sorted({char for name in names if self._is_chinese(name) for char in name[1:]})
         counts = Counter(char for lesson in lessons for char in lesson.passage.chars if char.isalpha())

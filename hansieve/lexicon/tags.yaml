@@ -1,0 +1,28 @@
+# The classes of Treebank tags and phrase labels that the code reads, separated by spaces. A config replaces or adds to
+# one under `tags`. Where the code must write a tag, it takes the first of its class.
+
+# Words
+proper_noun: NR
+common_noun: NN
+time_noun: NT
+pronoun: PN
+cardinal: CD
+numeral: CD OD NT
+counter: CD DT ETC  # what can show a phrase's number
+genitive: DEG
+preposition: P
+conjunction: CC
+copula: VC
+verb: VV VA VE
+punctuation: PU
+function_word: DT M DEG DEC PU ETC SP IJ CC
+modifier: NN NR NT JJ CD OD VV VA PN
+
+# Phrases
+noun_phrase: NP
+quantity_phrase: QP
+determiner_phrase: DP
+clause: IP
+verb_phrase: VP
+oblique_phrase: PP LCP
+genitive_phrase: DNP

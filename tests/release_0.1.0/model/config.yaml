@@ -1,0 +1,4 @@
+# Written by `hansieve train`.
+format: 1
+extends: sieves
+model: .

@@ -1,0 +1,75 @@
+"""What release 0.1.0 wrote still opens, and a model says what it reads.
+
+`release_0.1.0/` holds what `train -c sieves` and `tune` wrote, less the name tagger, which is large.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+from corpus import corpus
+
+from hansieve import HansieveError, Resolver, formats
+from hansieve.archive import Archive
+from hansieve.sieves.scores.ranked import RankerInputs
+
+STORED = Path(__file__).with_name("release_0.1.0")
+
+
+@pytest.fixture
+def document(conll_file):
+    return next(iter(formats.read([conll_file]))).document
+
+
+def test_a_stored_model_and_its_tuned_config_give_what_they_learned(cli, write):
+    # In its corpus the place and the firm are one entity, which no written rule would guess.
+    key = write("key.conll", corpus(5, 1).replace("(2\n", "(1\n").replace("\t2)\n", "\t1)\n"))
+    cli("resolve", key, "-c", STORED / "tuned.yaml", "-o", "out.conll")
+    assert json.loads(cli("score", key, "out.conll", "--json").out)["conll"] == pytest.approx(1)
+
+
+def test_a_config_may_still_read_a_speakers_label(write):
+    config = """
+    extends: sieves
+    conditions: {in_quotation: {attr: speaker, matches: "^[(]"}}
+    prune: {unnamed: {mention: [first_person, in_quotation]}}
+    """
+    text = "甲：我来了，我很累。\n他说：“我走了，我很忙。”"
+    assert Resolver(write("mine.yaml", config))(text).clusters == [[(2, 3), (6, 7)]]
+    assert Resolver(write("fast.yaml", "extends: fast\nprune: {named: {mention: [one_speaker]}}")).rulebook(
+        ""
+    )
+
+
+def test_a_ranker_without_names_reads_the_features_that_it_was_trained_on(fast, document):
+    assert "inputs" not in Archive.load(fast.models.path("link")).header
+    state = fast.analyse(document, "link").state
+    assert fast.ranker("link").inputs == RankerInputs(state, "link").feature_names
+
+
+def test_a_ranker_reads_the_features_that_it_names(fast, document, tmp_path):
+    def naming(change):
+        stored, names = Archive.load(fast.models.path("link")), fast.ranker("link").inputs
+        inputs = names | {"features": change(names["features"])}
+        Archive(stored.header | {"inputs": inputs}, stored.arrays).save(tmp_path / "link.npz")
+        return fast.with_models(tmp_path)
+
+    assert naming(list)(document) == fast(document) != naming(sorted)(document)
+    with pytest.raises(HansieveError, match="reads `new`, which this release does not compute"):
+        naming(lambda names: ["new", *names[1:]])(document)
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        ("sieves: {strict_head_a: null}", "strict_head_a.bare_head; keep it"),
+        ("sieves: {discourse: {rules: {i_and_i: null}}}", "discourse.i_and_i; keep it"),
+        ("evidence: [discourse]", "keep precise_constructs under `evidence`"),
+    ],
+)
+def test_a_missing_rule_of_evidence_is_an_error(cli, write, conll_file, change, complaint):
+    write("mine.yaml", f"extends: fast\n{change}")
+    for run in (cli("check", "mine.yaml"), cli("resolve", conll_file, "-c", "mine.yaml")):
+        assert run.status != 0
+        assert "mine.yaml:2: the model's rankers read the rule" in run.err
+        assert complaint in run.err
