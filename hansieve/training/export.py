@@ -55,7 +55,7 @@ def exported_weights(graph: Array) -> dict[str, torch.Tensor]:
 def _quantised(graph: bytes) -> bytes:
     model = onnx.load_from_string(graph)
     # Output layers are too narrow to gain by it, and too sensitive.
-    narrow = {weights.name for weights in model.graph.initializer if min(weights.dims, default=0) < 16}
+    narrow = {weights.name for weights in model.graph.initializer if min(weights.dims[-2:], default=0) < 16}
     spared = [node.name for node in model.graph.node if narrow & set(node.input[:2])]
     # Of the lookups, only that of the characters is large.
     large = {weights.name for weights in model.graph.initializer if max(weights.dims, default=0) > 1000}
