@@ -20,6 +20,7 @@ from hansieve.knowledge.terms import Knowledge
 from hansieve.lexicon import Lexicon
 from hansieve.lexicon.folding import fold_prose
 from hansieve.models.network import ANY_GENRE
+from hansieve.models.scorer import Scorer
 from hansieve.models.store import Models
 from hansieve.sieves.rules import Rulebook
 
@@ -78,8 +79,10 @@ class Resolver:
             "knowledge": stages.apply_knowledge(self._knowledge),
             "annotate": stages.annotate(models, lexicon),
             "extract": stages.extract(models, lexicon),
+            "screen": stages.screen(),
+            "score": stages.score(models),
             "prune": stages.prune(),
-            "link": stages.link(),
+            "link": stages.link(self.ranker),
             "finish": stages.finish(models, lexicon, self._min_confidence, self._singletons),
         }
 
@@ -93,8 +96,19 @@ class Resolver:
             analyses = named[name](analyses)
         return analyses
 
-    def analyse(self, document: Document, until: str = "finish") -> Analysis:
-        return self.run([self.begin(document)], until=until)[0]
+    def analyse(
+        self, document: Document, until: str = "finish", rulebook: Rulebook | None = None
+    ) -> Analysis:
+        """One document as far as a stage, by its own rules or by others."""
+        analysis = self.begin(document)
+        analysis.rulebook = rulebook or analysis.rulebook
+        return self.run([analysis], until=until)[0]
+
+    def branch(self, analysis: Analysis, *, after: str, until: str = "finish", **layers: Any) -> Analysis:
+        """Go on with a copy, in which these layers are replaced. The analysis itself can be used again."""
+        other = copy(analysis)
+        vars(other).update(layers)
+        return self.run([other], after=after, until=until)[0]
 
     def __repr__(self) -> str:
         return f"Resolver({self.loaded.origins.files[-1][0].name.removesuffix('.yaml')!r})"
@@ -157,8 +171,9 @@ class Resolver:
                 return guesser.guess(fold_prose(document.text))
         return genre
 
-    def candidates(self, document: Document):  # TEMPORARY
-        return self.analyse(document, "extract").mentions
+    def config_for(self, document: Document) -> LoadedConfig:
+        """What the document's rulebook is compiled from."""
+        return self.loaded.informed() if document.knowledge else self.loaded
 
     def rulebook(self, genre: str, *, informed: bool = False) -> Rulebook:
         """`informed` is for a document that brings knowledge of its own."""
@@ -168,6 +183,9 @@ class Resolver:
                 self.loaded.informed() if informed else self.loaded, key[0]
             )
         return self._rulebooks[key]
+
+    def ranker(self, name: str) -> Scorer:
+        return self.models.scorer(name)
 
     def with_models(self, folder: Path) -> "Resolver":
         """The same, taking each part of its model from this folder if it is there."""

@@ -29,7 +29,8 @@ from hansieve.evaluation.metrics import CONLL_METRICS, Scores
 from hansieve.formats.record import Record
 from hansieve.formats.streams import write_text
 from hansieve.resolver import Resolver
-from hansieve.sieves.state import Memo, State
+from hansieve.sieves.linkage import Linkage
+from hansieve.sieves.state import Memo
 from hansieve.training.progress import log, progress
 from hansieve.training.recipe import CONFIG_NAME
 
@@ -49,7 +50,7 @@ def shuffled(records: Iterable[Record], seed: int = 0) -> list[Record]:
 
 def labelled(resolver: Resolver, records: Iterable[Record]) -> list[Labelled]:
     return [
-        Labelled(Case(resolver, record.document), record.chains) for record in progress(records, "reading")
+        Labelled(Case.of(resolver, record.document), record.chains) for record in progress(records, "reading")
     ]
 
 
@@ -100,8 +101,9 @@ class Trainer(Memo):
             self._scored(model.link(known), each) for known, each in zip(evidence, self._dev, strict=True)
         ]
 
-    def _scored(self, state: State, answer: Labelled) -> Scores:
-        return Scores.of(answer.chains, self._resolver.finish(state).clusters, CONLL_METRICS)
+    def _scored(self, state: Linkage, answer: Labelled) -> Scores:
+        result = self._resolver.branch(answer.case.analysis, after="link", state=state).result
+        return Scores.of(answer.chains, result.clusters, CONLL_METRICS)
 
     def _part(self, key: Hashable, fit: Callable[[], T]) -> T:
         def timed() -> tuple[T, float]:
@@ -175,10 +177,10 @@ def train(
         corpus = corpus[: system.documents]
     log.info("reading %d documents to train on, and %d to tune on", len(corpus) + len(unlabelled), len(dev))
     examples = [
-        Labelled(Case(resolver, record.document), record.chains if system.is_supervised else [])
+        Labelled(Case.of(resolver, record.document), record.chains if system.is_supervised else [])
         for record in progress(corpus, "reading")
     ]
-    others = [Case(resolver, record.document) for record in progress(unlabelled, "reading")]
+    others = [Case.of(resolver, record.document) for record in progress(unlabelled, "reading")]
     trainer = Trainer(resolver, examples, labelled(resolver, dev), others, seed)
     log.info("fitting and tuning")
     return trainer.train(system, file.members)

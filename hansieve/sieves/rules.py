@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from typing import Generic, NamedTuple, TypeVar
 
 from hansieve.mention.table import Mentions
@@ -155,8 +156,20 @@ class Rulebook:
         return {rule.name: rule for sieve in self.sieves for rule in sieve.rules}
 
     @cached_property
+    def early_filters(self) -> tuple[Filter, ...]:
+        """Those before the first that reads the pruner, which then has fewer candidates to judge."""
+        return tuple(takewhile(lambda each: not each.uses_pruner, self.filters))
+
+    @property
+    def late_filters(self) -> tuple[Filter, ...]:
+        return self.filters[len(self.early_filters) :]
+
+    @cached_property
     def needs_network(self) -> bool:
         needs = [term.condition.needs for each in self.filters for term in each.terms]
         needs += [pattern.needs for pattern in (*self.vetoes, *self.rules.values())]
         needs += [{PAIR_SCORES[score].needs} for sieve in self.sieves for score in sieve.scores]
         return "network" in self.extract or any(each & {"network", "pruner"} for each in needs)
+
+
+PHRASES_ONLY = Rulebook(("phrases",), (), (), (), {})  # for describing a document without linking it
