@@ -132,17 +132,17 @@ def _train_everyday(resolver: Resolver, options: Options) -> None:
     from hansieve.training.everyday.corpora import read_corpora
     from hansieve.training.folder import ModelFolder
 
-    if options.gold or options.teacher or options.dictionary or options.network == "keep":
-        raise HansieveError("--gold, --teacher, --dictionary and --network are for `--convention ontonotes`")
+    if options.gold or options.dictionary or options.network == "keep":
+        raise HansieveError("--gold, --dictionary and --network are for `--convention ontonotes`")
     if not resolver.rulebook(EVERYDAY).needs_network:
         raise HansieveError("this config has no learned scores; use `fast` or `accurate`")
     with requiring("train"):
         from hansieve.training.everyday.recipe import EverydayRecipe
     texts = read_corpora(options.inputs, options.source_format, options.encoding)
     folder = ModelFolder.claimed(options.output, options.work, resolver)
-    EverydayRecipe(folder.path, folder.workplace(), options.adapt, options.epochs, options.seed).train(
-        resolver, texts
-    )
+    EverydayRecipe(
+        folder.path, folder.workplace(), options.adapt, options.epochs, options.seed, options.teacher
+    ).train(resolver, texts)
     common.report(f"done; use it with -c {folder.finish({})}")
 
 

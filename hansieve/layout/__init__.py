@@ -22,6 +22,7 @@ class Layout:
     labels: list[Span] = field(default_factory=list)  # of turns
     headings: list[Span] = field(default_factory=list)
     rows: list[Span] = field(default_factory=list)  # of tables
+    items: list[Span] = field(default_factory=list)  # of lists
 
 
 def corpus_layout(document: Document, lexicon: Lexicon) -> Layout:
@@ -63,6 +64,7 @@ def _with_sentences(
         [label for label in labels if label],
         markup.headings,
         markup.rows,
+        markup.items,
     )
 
 

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html.parser import HTMLParser
 from itertools import accumulate
 from typing import Any
@@ -39,6 +39,7 @@ class Markup:
     prose: str
     headings: list[Span] = field(default_factory=list)
     rows: list[Span] = field(default_factory=list)  # of tables
+    items: list[Span] = field(default_factory=list)  # of lists
 
 
 def strip_markup(text: str, lexicon: Lexicon) -> Markup:
@@ -52,7 +53,7 @@ def strip_markup(text: str, lexicon: Lexicon) -> Markup:
     prose = _BARE_ROW.sub(lambda row: row[0].replace("|", BREAK), prose)
     for name in ("address", "stray_markup"):
         prose = lexicon.pattern(name).sub(lambda found: BLANK * len(found[0]), prose)
-    return Markup(prose, sorted(markup.headings), sorted(markup.rows))
+    return Markup(prose, sorted(markup.headings), sorted(markup.rows), sorted(markup.items))
 
 
 def _keeping(text: str, kept: list[Span], breaks: list[int]) -> str:
@@ -79,6 +80,7 @@ def _without_markdown(markup: Markup) -> Markup:
         elif kind == "Start" and detail in ("Heading", "TableCell", "Item"):
             breaks += [start - (detail == "TableCell"), end - (detail != "TableCell")]
             markup.headings += [(start, end)] * (detail == "Heading")
+            markup.items += [(start, end)] * (detail == "Item")
         elif kind == "Start" and detail in ("TableHead", "TableRow"):
             markup.rows.append((start, end))
         elif kind in ("Text", "Html", "InlineHtml") and start >= hidden_until:
@@ -86,7 +88,7 @@ def _without_markdown(markup: Markup) -> Markup:
         elif kind == "Code" and _NAME_LIKE.fullmatch(detail):
             ticks = end - start - len(text[start:end].lstrip("`"))
             kept.append((start + ticks, end - ticks))
-    return Markup(_keeping(text, kept, breaks), markup.headings, markup.rows)
+    return replace(markup, prose=_keeping(text, kept, breaks))
 
 
 def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
@@ -118,9 +120,7 @@ class _Html(HTMLParser):
             self._text.replace("<![", "<!-")
         )  # the parser refuses marked sections that it does not know
         self.close()
-        return Markup(
-            _keeping(self._text, self._kept, self._breaks), self._markup.headings, self._markup.rows
-        )
+        return replace(self._markup, prose=_keeping(self._text, self._kept, self._breaks))
 
     def _position(self) -> int:
         line, column = self.getpos()
@@ -139,6 +139,7 @@ class _Html(HTMLParser):
         elif tag not in _INLINE_TAGS:
             self._breaks.append(span[1])
             self._markup.rows += [span] * (tag == "tr")
+            self._markup.items += [span] * (tag == "li")
             self._markup.headings += [span] * bool(re.fullmatch("h[1-6]|title", tag))
 
     def handle_data(self, data: str) -> None:

@@ -29,3 +29,11 @@ short_reference: >-
 apposition: '[^\S\r\n]*[：（）“”]*(?:以下|下)?(?:[简并合]?称为?|即|或|[就正]?[是为系]|名?叫做?)?[：（）“”]*[^\S\r\n]*'
 unrepeatable: '[我你您咱俺他她它其]|自己|[，。、：（）“”]|^(?:[一二两三四五六七八九十几某每各另有本]|\d|.$|.{13})|^[这那该此][个些]?$|^[这那][里儿]|[们方]$|^(?:用户|客户|客服|助手|人家|大家|[前后]者)$'
 tag_after_noun: 'VV|VA|VC|VE|AD|P|BA|LB|SB|MSP|DEG|DEC|PU|CC|LC|SP'  # before these, 其 is a subject or an object
+
+# The clause that reports a quotation, just before it or just after. The group is the stretch in which its subject stands.
+tag_before: '(?:^|(?<=[。！？”\n]))\s*([^。！？“”：，\n]{1,24})(?:，[^。！？“”：，\n]{0,5}[说问道答喊叫])?：\s*$'
+tag_after: '\s*([^，。！？：“”\n]{1,18}?)(?:说|问|道|答|喊|叫|嚷|骂|嘟囔|嘀咕|解释|补充)[^，。！？：“”\n]{0,6}(?:。|，[^。！？：“”]*[。“])'
+
+# The parts of names. The last group that matches is the part.
+given_name: '([^·]{2,})·.+'
+form_of_address: '[小老](.)|(.)(?:先生|太太|夫人|小姐|女士|老师|教授|医生|大夫|律师|经理|主任|总|师傅|老板|[局处科校院厂队村县市]长|书记|警官|大[妈爷叔哥姐]|阿姨|奶奶|[妈母嫂婶叔伯哥姐])'

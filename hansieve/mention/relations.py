@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from hansieve.document import Span
+from hansieve.mention import dialogue
 from hansieve.mention.table import Mentions
 
 Pairs = Iterator[tuple[int, int]]
@@ -118,6 +119,20 @@ def subject(mentions: Mentions) -> Pairs:
     )
 
 
+def co_argument(mentions: Mentions) -> Pairs:
+    """The anaphor is a pronoun that is the object of a verb, and the antecedent the subject of its clause."""
+    syntax, clause_of = mentions.syntax, mentions["clause"]
+    pronouns = [
+        (span, head) for span, head in _pronouns(mentions) if head and syntax.tags[head - 1] in ("VV", "AS")
+    ]
+    pairs = _rows(mentions, [(span, syntax.subject_before(head)) for span, head in pronouns])
+    return (
+        (one, other)
+        for one, other in pairs
+        if mentions["role"][one] == "object" and clause_of[one] == clause_of[other]
+    )
+
+
 def spoken_by(mentions: Mentions) -> Pairs:
     """The anaphor is a pronoun in a quotation that the antecedent utters."""
     voices = mentions.speech.voices
@@ -150,5 +165,11 @@ RELATIONS: dict[str, Callable[[Mentions], Pairs]] = {
         spoken_by,
         spoken_to,
         describes,
+        co_argument,
+        dialogue.in_quotation,
+        dialogue.in_turn,
+        dialogue.speech_tag,
+        dialogue.reply,
+        dialogue.other_section,
     )
 }

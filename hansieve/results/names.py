@@ -49,7 +49,8 @@ def _from_mentions(mentions: Mentions, rows: list[int]) -> Naming:
         alike = [row for row in rows if texts[row] == texts[first]]
         return Naming(_written(mentions, mentions.text_spans[first]), "", (), alike)
 
-    ranked = sorted(by_name, key=lambda name: (len(name) == 1, -len(by_name[name]), -len(name)))
+    # Among equals the first wins, which is not the one in brackets.
+    ranked = sorted(by_name, key=lambda name: (len(name) == 1, -len(by_name[name])))
     spellings = [_written(mentions, mentions["name_span"][by_name[name][0]]) for name in ranked]
     # Each mention is judged alone, so the commonest type is the surest.
     types = Counter(filter(None, [mentions["name_type"][row] for name in ranked for row in by_name[name]]))

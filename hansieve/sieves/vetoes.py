@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from itertools import islice
 
-from hansieve.sieves.conditions import Related
+from hansieve.sieves.conditions import Between, Related
 from hansieve.sieves.entities import Pool
 from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.rules import Pattern
@@ -31,7 +31,7 @@ class Vetoes:
 
 def _objection(veto: Pattern, state: Linkage) -> Objection | None:
     """None if the veto can object to nothing in this document."""
-    is_sparse = isinstance(veto.generator, Related) and not any(
+    is_sparse = isinstance(veto.generator, Related | Between) and not any(
         term.condition.over_entity for term in veto.pair
     )
     return _listed(veto, state) if is_sparse else _by_kind(veto, state)

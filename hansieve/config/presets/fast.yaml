@@ -46,6 +46,27 @@ conditions:
   unlikely_alias:  {score: alias, below: t_apart}
   likely_subject:  {score: entity_link, above: t_dropped}
   likely_speaker:  {score: entity_link, above: t_speaker}
+  speech_tag:      {relation: speech_tag}
+  in_quotation:    {relation: in_quotation}
+  in_turn:         {relation: in_turn}
+  reply:           {relation: reply}
+  co_argument:     {relation: co_argument}
+  other_section:   {relation: other_section}
+  party:           {attr: opponents}
+  opposed:         {shares: text, with: opponents}
+  anonymised:      {attr: name, matches: "^.{1,2}某"}
+  addressed:       {attr: addressed_as}
+  has_surname:     {attr: surname}
+  has_given_name:  {attr: given_name}
+  different_name:  {differ: name}
+  other_surname:   {differ: surname}
+  other_given:     {differ: given_name}
+  before_de:       {attr: next_word, in: [的]}
+  defines:         {between: "^（(以下|下文?)?[简统合]?称为?：?“?$"}
+  renames:         {between: "^，?（?(原名|本名|又名|笔名|艺名|化名|别名|曾用名|[表小]?字|自?号|世称|人称|又称|俗称|[外绰]号叫?)：?“?$"}
+  labels:          {between: "^(（[^（）]{1,8}）)?：$"}
+  listed_with:     {between: "^([和与及跟、]|以及|伙同)$"}
+  is_whose:        {between: "^[是系为]$"}
   unproposed:      {score: network_mention, below: 0.001}
   unrepeated:      {attr: text_count, below: 2}
   no_mention:      {score: mention, below: t_mention}
@@ -127,6 +148,18 @@ vetoes:
     antecedent: [speech_role, singular, voiced]
     pair: [same_speaker, other_person]
   unlike_names: {genres: [everyday], anaphor: [name], antecedent: [name], pair: [unlikely_alias]}
+  other_party: {genres: [everyday], anaphor: [party], antecedent: [party], pair: [opposed]}
+  other_anonym: {genres: [everyday], anaphor: [anonymised], antecedent: [anonymised], pair: [different_name]}
+  other_surname: {genres: [everyday], anaphor: [addressed], antecedent: [has_surname], pair: [other_surname]}
+  other_given_name: {genres: [everyday], anaphor: [has_given_name], antecedent: [has_given_name], pair: [other_given]}
+  listed_together: {genres: [everyday], anaphor: [name], antecedent: [name], pair: [listed_with, different_name]}
+  own_relative: {genres: [everyday], anaphor: [name, before_de], antecedent: [name], pair: [is_whose]}
+  own_object: {genres: [everyday], anaphor: [he_she_it], pair: [co_argument]}
+  other_section: {genres: [everyday], anaphor: [he_she_it], pair: [other_section]}
+  he_is_not_speaking: {genres: [everyday], sees: all, anaphor: [he_she_it], pair: [in_quotation]}
+  you_are_not_speaking: {genres: [everyday], sees: all, anaphor: [second_person], pair: [in_quotation]}
+  it_is_not_the_label: {genres: [everyday], anaphor: [he_she_it], pair: [in_turn]}
+  own_reply: {genres: [everyday], sees: all, anaphor: [quotation], pair: [reply]}
 
 sieves:
   # Under `everyday`, who the names are is settled over the whole text first. The rest attaches to them.
@@ -139,6 +172,22 @@ sieves:
         anaphor: [name, likely_mention]
         antecedent: [name, likely_mention]
         pair: [same_name]
+      same_label: {anaphor: [is_speaker, likely_mention], antecedent: [is_speaker], pair: [same_text]}
+      same_party: {anaphor: [party, likely_mention], antecedent: [party, likely_mention], pair: [same_text]}
+  stated:
+    genres: [everyday]
+    order: nearest
+    mentions: all
+    rules:
+      defined_term: {anaphor: [likely_mention], antecedent: [likely_mention], pair: [defines], exempt: [unlike_names]}
+      other_name: {anaphor: [likely_mention], antecedent: [name, likely_mention], pair: [renames], exempt: [unlike_names, other_full_name, other_surname]}
+      party_label: {anaphor: [name], antecedent: [party], pair: [labels]}
+  quotations:
+    genres: [everyday]
+    order: nearest
+    rules:
+      tag: {sees: all, anaphor: [quotation], pair: [speech_tag]}
+      i_and_speaker: {sees: all, anaphor: [first_person, singular, likely_mention], pair: [in_quotation]}
   aliases:
     genres: [everyday]
     order: {best: alias}
@@ -277,6 +326,8 @@ evidence: [discourse, precise_constructs, strict_head_a, proper_head]
 
 pipeline:
   - names
+  - stated
+  - quotations
   - aliases
   - written_speech
   - chinese_head

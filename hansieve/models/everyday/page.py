@@ -11,7 +11,7 @@ from hansieve.layout import Layout
 from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
 
-LAYOUT_FEATURES = 11
+LAYOUT_FEATURES = 12
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,8 @@ class Page(Characters):
             self.speakers,
         )
         spaced = np.diff(self.offsets, prepend=self.offsets[:1]) > 1
+        # Where each sentence has a line of its own, a line's end says nothing.
+        is_listed = np.full(len(self), opens.sum() > max(0.9 * changes(self.sentences).sum(), _FEWEST_LINES))
         is_first = np.arange(len(self)) == 0
         columns = [
             is_first,

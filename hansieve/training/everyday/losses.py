@@ -40,6 +40,7 @@ WEIGHTS = {
     "pairs": 0.05,
     "traits": 0.3,
     "names": 0.3,
+    "teacher": 0.3,
 }
 _LAYER_OF = {GAP: "dropped", QUOTATION: "quotes"}
 _UNLABELLED = np.array([(0, 0, PHRASE, 0, *[IGNORED] * 4)], dtype=LABEL)
@@ -47,8 +48,8 @@ _UNLABELLED = np.array([(0, 0, PHRASE, 0, *[IGNORED] * 4)], dtype=LABEL)
 
 def batch_losses(
     network: EverydayNetwork, vocabulary: Vocabulary, lessons: Sequence[Lesson], encoded: Tensor | None
-) -> dict[str, Tensor]:
-    """Summed, by task."""
+) -> tuple[dict[str, Tensor], Tensor]:
+    """Summed losses by task, and the reader's states."""
     parts = [shortlist.reader_inputs(lesson.page, vocabulary) for lesson in lessons]
     states, edges = network.reader(**joined_inputs(parts, encoded))
     lengths = [len(lesson) for lesson in lessons]
@@ -58,7 +59,7 @@ def batch_losses(
     pieces = zip(lessons, states.split(lengths), edges.float().split(lengths), parts, strict=False)
     for lesson, its_states, its_edges, part in pieces:
         add_to(losses, _lesson_losses(network, lesson, its_states, its_edges, part["repeats"]))
-    return losses
+    return losses, states
 
 
 def _lesson_losses(

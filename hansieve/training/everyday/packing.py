@@ -1,5 +1,6 @@
 """The everyday network as the archive that `hansieve.models.everyday` runs, and back again."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from hansieve.training.network.losses import tensors
 from hansieve.training.network.modules import Shape
 
 _SAMPLE_TEXT = "any text will do to trace the shape of the graphs. " * 4
+_DROPOUT = 0.2
 _ORIGINALS = "originals"  # the weights that cannot be read back from a graph
 
 
@@ -60,7 +62,7 @@ def unpacked(archive: Archive, vocabulary: Vocabulary) -> EverydayNetwork:
     shape = Shape.usual(header["labels"], list(CONVENTIONS), *reader["mix"].shape if "mix" in reader else ())
     known = header["conventions"]
     rows = [known.index(name if name in known else PLAIN_TEXT) for name in CONVENTIONS]
-    network = EverydayNetwork(shape, vocabulary)
+    network = EverydayNetwork(replace(shape, dropout=_DROPOUT), vocabulary)
     for head, part in network.named_children():
         if f"{head}/0" in archive.arrays:
             weights, prefix = exported_weights(archive.arrays[f"{head}/0"]), f"{_ORIGINALS}/{head}/"

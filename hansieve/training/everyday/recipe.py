@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from hansieve.archive import Archive
 from hansieve.conversion import annotated_around
@@ -23,7 +23,8 @@ from hansieve.training.everyday.losses import WEIGHTS, batch_losses
 from hansieve.training.everyday.packing import packed, unpacked
 from hansieve.training.everyday.renaming import Renamer
 from hansieve.training.loop import Course
-from hansieve.training.network.encoded import EncodedTexts
+from hansieve.training.network.encoded import ENCODER_LAYERS, EncodedTexts
+from hansieve.training.network.fitting import imitation_loss
 from hansieve.training.progress import log, progress
 
 _CALIBRATION = f"{EVERYDAY}_calibration"
@@ -41,6 +42,7 @@ class EverydayRecipe:
     adapt: bool  # go on from the config's everyday network, rather than from its character network
     epochs: int
     seed: int
+    teacher: str | None = None  # a pretrained encoder for a network without one to imitate
 
     def train(self, resolver: Resolver, texts: Sequence[LabelledText]) -> None:
         torch.set_num_threads(1)  # the result then does not depend on the number of cores
@@ -72,15 +74,19 @@ class EverydayRecipe:
             for text in progress(texts, "reading")
             if text.document.text.strip()
         ]
-        encoded = None
-        if wanted := start.header.get("encoder"):
+        wanted, encoded = start.header.get("encoder"), None
+        trainee = nn.ModuleDict({"network": network})
+        if wanted or self.teacher:
             log.info("encoding the corpus")
-            encoder = models.encoder(wanted["layers"])
+            encoder = (
+                models.encoder(wanted["layers"]) if wanted else models.encoder(ENCODER_LAYERS, self.teacher)
+            )
             encoded = EncodedTexts(self.work, encoder.checksum, encoder.layers, encoder.width)
             encoded.add(encoder, [lesson.source for lesson in lessons])
+            trainee["imitation"] = nn.Identity() if wanted else nn.Linear(network.shape.width, encoder.width)
             del encoder
         # A pretrained encoder already knows names, and its cached vectors could not follow new ones.
-        renamer = None if encoded else Renamer(lessons, resolver.lexicon)
+        renamer = None if wanted else Renamer(lessons, resolver.lexicon)
         repeats = max(1, _FEWEST_ADAPTING_CHARS / sum(map(len, lessons))) if self.adapt else 1
 
         def excerpts(epoch: int, chance: random.Random) -> list[Lesson]:
@@ -92,18 +98,22 @@ class EverydayRecipe:
             ]
 
         def losses(batch: Sequence[Lesson]) -> dict[str, Tensor]:
-            return batch_losses(network, vocabulary, batch, encoded.of(batch) if encoded else None)
+            vectors = encoded.of(batch) if encoded else None
+            found, states = batch_losses(network, vocabulary, batch, vectors if wanted else None)
+            if vectors is not None and not wanted:
+                found["teacher"] = imitation_loss(trainee["imitation"](states)[: len(vectors)], vectors)
+            return found
 
         rate = _ADAPTING_RATE if self.adapt else 1
         course = Course(
             self.epochs, self.seed, excerpts, losses, WEIGHTS, lambda done: done / self.epochs, rate
         )
-        course.teach(network, self._checkpoint(path, lessons))
+        course.teach(trainee, self._checkpoint(path, lessons))
         return packed(network, vocabulary, wanted)
 
     def _checkpoint(self, start: Path, lessons: Sequence[Lesson]) -> Path:
         """Named by all that it is trained from, so that another run never resumes from it."""
-        digest = hashlib.sha256(start.read_bytes() + repr((self.epochs, self.seed)).encode())
+        digest = hashlib.sha256(start.read_bytes() + repr((self.epochs, self.seed, self.teacher)).encode())
         for each in lessons:
             facts = each.source, each.convention, sorted(each.layers), each.weight
             digest.update(repr(facts).encode(errors="replace") + each.labels.tobytes())
