@@ -12,6 +12,7 @@ from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
 
 LAYOUT_FEATURES = 12
+_FEWEST_LINES = 6
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Page(Characters):
         is_listed = np.full(len(self), opens.sum() > max(0.9 * changes(self.sentences).sum(), _FEWEST_LINES))
         is_first = np.arange(len(self)) == 0
         columns = [
+            is_listed,
             is_first,
             is_first[::-1],
             opens,

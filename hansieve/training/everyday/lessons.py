@@ -23,7 +23,7 @@ LABEL = np.dtype(
 )
 _LONGEST_EXCERPT = 2400
 _SHORT_SHARE = 0.15
-_REFLOWED_SHARE = 0.15  # of excerpts have a paragraph for each sentence, as some files do
+_REFLOWED_SHARE = 0.2  # of excerpts have a paragraph for each sentence, as some files do
 
 
 @dataclass(frozen=True)
