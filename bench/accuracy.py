@@ -12,7 +12,7 @@ from harness import Bench, measure, score, show
 from hansieve import Resolver, rewriting
 from hansieve.cli.common import percent
 from hansieve.document import longest_only
-from hansieve.evaluation.metrics import CONLL_METRICS, Counts, Scores
+from hansieve.evaluation.metrics import CONLL_METRICS, Scores, Tally
 
 
 def presets(bench: Bench) -> None:
@@ -100,11 +100,11 @@ def _chain_numbers(chains: list) -> dict:
 
 def text(bench: Bench) -> None:
     """The annotator and `rewrite`, on dev as text."""
-    resolver, words, counts = Resolver(), Counts(), Counter()
+    resolver, words, counts = Resolver(), Tally(), Counter()
     for record in bench.records:
         result = resolver(record.document.text)
         key, found = set(record.document.words), set(result.document.words)
-        words += Counts(len(key & found), len(key), len(key & found), len(found))
+        words += Tally(len(key & found), len(key), len(key & found), len(found))
         chain_of = {end: number for (_, end), number in _chain_numbers(longest_only(record.chains)).items()}
         for edit in rewriting.edits(result):
             counts["edits"] += 1

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hansieve import Resolver, formats
 from hansieve.baselines.cases import Labelled
-from hansieve.baselines.training import labelled, shuffled
+from hansieve.baselines.trainer import labelled, shuffled
 from hansieve.evaluation.metrics import CONLL_METRICS, Scores
 from hansieve.formats.record import Record
 

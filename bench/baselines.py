@@ -14,10 +14,10 @@ from hansieve import Resolver
 from hansieve.baselines.features import FIXED
 from hansieve.baselines.features.flags import packed
 from hansieve.baselines.learners.tree_kernel import MOST_INSTANCES
-from hansieve.baselines.loading import SYSTEMS, read_system
 from hansieve.baselines.resolver import BaselineResolver
 from hansieve.baselines.schema import SEMI_SUPERVISED, System
-from hansieve.baselines.training import Trainer, write_folder
+from hansieve.baselines.system_files import SYSTEMS, read_system
+from hansieve.baselines.trainer import Trainer, write_folder
 from hansieve.cli.common import percent
 from hansieve.evaluation.metrics import Scores
 from hansieve.formats.streams import write_text

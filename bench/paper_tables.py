@@ -12,7 +12,7 @@ from hansieve import HansieveError, Resolver
 from hansieve.document import Document
 from hansieve.evaluation import variants
 from hansieve.evaluation.ablation import ADDED, Outcome, ablate
-from hansieve.evaluation.metrics import CONLL_METRICS, Counts, Scores
+from hansieve.evaluation.metrics import CONLL_METRICS, Scores, Tally
 from hansieve.evaluation.oracles import Oracle, Trial, inputs_with_keys, trial_of
 from hansieve.evaluation.significance import compare
 from hansieve.formats.record import Record
@@ -82,7 +82,7 @@ class Experiments:
         show("Table 2: mentions, trees and names", ["Mentions", "Trees", "Names", *SCORE_HEADINGS], rows)
 
     def table_3(self) -> None:
-        found: dict[tuple[str, str], Counts] = {}
+        found: dict[tuple[str, str], Tally] = {}
         for trees, mentions in (("System", "system"), ("Gold", "gold-trees")):
             for trial in self._trials(Oracle(mentions, names="system")):
                 gold, extracted = (
@@ -92,8 +92,8 @@ class Experiments:
                 kept = set(trial.pruned().mentions.text_spans)
                 for pruning, spans in (("None", extracted), ("Ours", kept), ("Perfect", extracted & gold)):
                     right = len(spans & gold)
-                    counts = Counts(right, len(gold), right, len(spans))
-                    found[trees, pruning] = found.get((trees, pruning), Counts()) + counts
+                    counts = Tally(right, len(gold), right, len(spans))
+                    found[trees, pruning] = found.get((trees, pruning), Tally()) + counts
         rows = [
             [*labels, *map(percent, (counts.recall, counts.precision, counts.f1)), *paper]
             for (labels, counts), paper in zip(found.items(), PAPER_TABLE_3, strict=True)

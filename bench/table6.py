@@ -3,8 +3,8 @@
 from baseline_runs import arguments, cases_of, markdown, records_of, resolved
 
 from hansieve import Resolver
-from hansieve.baselines.loading import read_system
-from hansieve.baselines.training import Trainer
+from hansieve.baselines.system_files import read_system
+from hansieve.baselines.trainer import Trainer
 from hansieve.cli.common import percent
 from hansieve.evaluation.metrics import CONLL_METRICS, Scores
 from hansieve.evaluation.significance import Comparison, compare

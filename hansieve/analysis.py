@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 
 from hansieve.annotate import Given
-from hansieve.document import Document, Result
+from hansieve.document import Document, Layout, Result
 from hansieve.knowledge.matches import Known
-from hansieve.layout import Layout
 from hansieve.mention.table import Mentions
 from hansieve.models.proposals import Proposals
 from hansieve.sieves.linkage import Linkage

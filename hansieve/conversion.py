@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from hansieve import formats
+from hansieve.boundaries import split_at, with_words
 from hansieve.document import ONTONOTES, Chains, Document, Entity, Mention, Result, without_spaces
 from hansieve.formats import jsonl
 from hansieve.formats.record import Record
 from hansieve.formats.text import segmented
-from hansieve.recutting import split_at, with_words
 from hansieve.resolver import shared_resolver
 
 

@@ -2,16 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain
 from operator import index
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from hansieve.errors import HansieveError, unknown
-
-if TYPE_CHECKING:
-    from hansieve.layout import Layout
 
 # Which phrases count, and which links. Under the first, a document's genre is that name too.
 EVERYDAY, ONTONOTES = CONVENTIONS = ("everyday", "ontonotes")
@@ -249,6 +246,31 @@ def _check_labels(layer: str, labels: Sequence[str], owners: str, count: int) ->
         raise ValueError(f"there are {len(labels)} `{layer}` for {count} `{owners}`; give one for each")
 
 
+class Quotation(NamedTuple):
+    """From the opening mark to just after the closing one, or to where the next quotation opens."""
+
+    start: int
+    end: int
+    is_closed: bool
+    is_inner: bool
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A text's structure, found once and before any model reads it."""
+
+    prose: str  # the text, with white space in place of markup
+    folded: str  # the same in one spelling
+    quotations: list[Quotation]
+    paragraphs: list[Span] = field(default_factory=list)
+    sentences: list[Span] = field(default_factory=list)
+    speakers: list[str] = field(default_factory=list)  # for each sentence, its turn's label or ""
+    labels: list[Span] = field(default_factory=list)  # of turns
+    headings: list[Span] = field(default_factory=list)
+    rows: list[Span] = field(default_factory=list)  # of tables
+    items: list[Span] = field(default_factory=list)  # of lists
+
+
 class Mention(NamedTuple):
     """A phrase at `text[start:end]`. Its kind is "name", "nominal" or "pronoun".
 
@@ -333,7 +355,8 @@ class Result:
     entities: tuple[Entity, ...]
     dropped: tuple[Dropped, ...] = ()
     quotes: tuple[Quote, ...] = ()
-    layout: "Layout | None" = field(default=None, compare=False)
+    layout: Layout | None = field(default=None, compare=False)
+    viewer: Callable[["Result"], str] | None = field(default=None, compare=False)  # draws it as HTML
 
     @property
     def text(self) -> str:
@@ -351,11 +374,9 @@ class Result:
         shown = self.text if len(self.text) <= 40 else self.text[:40] + "…"
         return f"Result({shown!r}, entities={list(self.entities)})"
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
         """How Jupyter shows it."""
-        from hansieve.formats import html  # which imports this module
-
-        return html.inline(self)
+        return self.viewer(self) if self.viewer else None
 
 
 def word_spans(chains: Chains, words: Sequence[Span]) -> Chains:

@@ -11,9 +11,9 @@ from typing import Any, overload
 from hansieve import stages
 from hansieve.analysis import Analysis
 from hansieve.annotate import given_by
-from hansieve.config.compiling import check_evidence, compile_rulebook, named_genres
+from hansieve.config.compiler import check_evidence, compile_rulebook, named_genres
 from hansieve.config.lexicon import lexicon_of
-from hansieve.config.loading import DEFAULT_PRESET, PRESETS, LoadedConfig, load_config
+from hansieve.config.loader import DEFAULT_PRESET, PRESETS, LoadedConfig, load_config
 from hansieve.document import CONVENTIONS, EVERYDAY, MAX_CHARS, Document, Result
 from hansieve.errors import HansieveError, unknown
 from hansieve.knowledge.facts import Stated

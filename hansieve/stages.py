@@ -1,6 +1,7 @@
 """The stages that `resolver.py` puts in order. Each is handed what it needs, and adds one layer."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from typing import Concatenate, ParamSpec
 
@@ -8,6 +9,7 @@ from hansieve import annotate as annotation
 from hansieve.analysis import Analysis
 from hansieve.annotate.stanza import with_stanza_layers
 from hansieve.document import EVERYDAY
+from hansieve.formats import html
 from hansieve.knowledge.facts import DocumentFacts, facts_of
 from hansieve.knowledge.layers import informed
 from hansieve.knowledge.terms import Knowledge
@@ -131,4 +133,5 @@ def finish(
 ) -> None:
     analysis.state.forget()
     calibration = models.calibration_for(analysis.document.genre)
-    analysis.result = result_of(analysis.state, calibration, lexicon, min_confidence, singletons)
+    result = result_of(analysis.state, calibration, lexicon, min_confidence, singletons)
+    analysis.result = replace(result, viewer=html.inline)

@@ -21,13 +21,13 @@ from hansieve.baselines.decoders import agglomerative, bell_tree, best_cut, gene
 from hansieve.baselines.decoders.beam import SIZES
 from hansieve.baselines.decoders.correlation import correlation_clusters
 from hansieve.baselines.decoders.links import components
-from hansieve.baselines.decoders.merging import merges
+from hansieve.baselines.decoders.merges import merges
 from hansieve.baselines.features import relatedness, written
 from hansieve.baselines.features.basic import basic, edit_distances
 from hansieve.baselines.learners import bootstrapping, partial, ranking
 from hansieve.baselines.learners.subtrees import DECAY, Forest
 from hansieve.baselines.learners.tree_kernel import simple_expansions
-from hansieve.baselines.training import climb
+from hansieve.baselines.trainer import climb
 
 SEEDS = range(12)
 

@@ -11,11 +11,11 @@ from corpus import corpus, document
 
 from hansieve import formats, pair_condition
 from hansieve.baselines.cases import Labelled
-from hansieve.baselines.loading import SYSTEMS
 from hansieve.baselines.resolver import BaselineResolver
 from hansieve.baselines.schema import System
 from hansieve.baselines.stored import flattened
-from hansieve.baselines.training import Trainer, labelled
+from hansieve.baselines.system_files import SYSTEMS
+from hansieve.baselines.trainer import Trainer, labelled
 from hansieve.errors import HansieveError
 from hansieve.sieves.custom import CUSTOM_CONDITIONS
 

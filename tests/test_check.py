@@ -9,7 +9,7 @@ import yaml
 
 import hansieve
 from hansieve import Document, HansieveError, Resolver
-from hansieve.config.loading import PRESETS
+from hansieve.config.loader import PRESETS
 from hansieve.mention.table import ATTRIBUTES
 from hansieve.sieves.custom import CUSTOM_CONDITIONS
 from hansieve.sieves.scores import PAIR_SCORES
@@ -109,7 +109,7 @@ def test_the_examples_of_a_rule_that_is_switched_off_still_run(cli, write):
     ],
 )
 def test_a_rule_that_can_never_fire_is_pointed_out(check, monkeypatch, rule, reason):
-    monkeypatch.setattr("hansieve.evaluation.checking._written", lambda spec, where: [])  # for speed
+    monkeypatch.setattr("hansieve.evaluation.rule_checks._written", lambda spec, where: [])  # for speed
     run = check(rule, "--strict")
     assert run.status == 1
     [warning] = [line for line in run.out.splitlines() if line.startswith("warning: mine.yaml:13: ")]

@@ -4,7 +4,7 @@ import pytest
 from corpus import document
 
 from hansieve import HansieveError, Resolver
-from hansieve.config.loading import load_config
+from hansieve.config.loader import load_config
 from hansieve.formats import conll
 
 FIRMS = document(

@@ -11,8 +11,8 @@ import pytest
 
 import hansieve
 from hansieve import HansieveError, Resolver
-from hansieve.config.loading import load_config
-from hansieve.config.writing import write_config
+from hansieve.config.loader import load_config
+from hansieve.config.writer import write_config
 from hansieve.sieves.custom import CUSTOM_CONDITIONS
 
 TEXT = "远航集团成立了。企业生产茶叶。"

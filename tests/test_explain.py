@@ -7,7 +7,7 @@ from corpus import TEMPLATES, corpus, document
 
 from hansieve import Document, Resolver
 from hansieve.evaluation.traces import traced
-from hansieve.sieves.explaining import Explainer
+from hansieve.sieves.explanations import Explainer
 
 STORY = Path(__file__).parent.parent / "data" / "story.txt"
 WORDS = {"person": "王磊", "pronoun": "他", "place": "北京", "goods": "什么"}

@@ -285,7 +285,8 @@ def test_empty_and_awkward_documents_keep_their_places(cli, write, name):
     assert f1(cli, "in.jsonl", name) == 1
     for source in ("in.jsonl", name):
         assert cli("resolve", source, "-o", f"out{name}").status == 0
-        assert 0 <= f1(cli, "in.jsonl", f"out{name}") <= 1
+        written = [record.document.text for record in formats.read([Path(f"out{name}")])]
+        assert ["".join(text.split()) for text in written] == ["".join(text.split()) for text in texts]
 
 
 def test_a_conll_speaker_may_have_spaces_in_their_name(cli, write):

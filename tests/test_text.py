@@ -164,4 +164,6 @@ def test_any_text_gives_well_formed_entities(fast, paper, text, use_paper):
         assert len(own) == len({end for _, end in own}) > 1
         assert [mention.antecedent in own for mention in entity.mentions] == [False] + [True] * (len(own) - 1)
         assert all(text[m.start : m.end] == m.text == m.text.strip() != "" for m in entity.mentions)
-    assert len(hansieve.rewrite(result)) >= text.count("\n")
+    rewritten = hansieve.rewrite(result)
+    assert [rewritten.count(mark) for mark in "\n。"] == [text.count(mark) for mark in "\n。"]
+    assert rewritten == text or result.entities

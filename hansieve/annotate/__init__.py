@@ -7,15 +7,14 @@ from typing import Literal
 
 from hansieve.annotate.bio import tagged_names
 from hansieve.annotate.embedded import NetworkPass
-from hansieve.document import EVERYDAY, Document
+from hansieve.boundaries import joined_over, with_sentences, with_words
+from hansieve.document import EVERYDAY, Document, Layout
 from hansieve.knowledge.layers import with_known_names
 from hansieve.knowledge.matches import Known
-from hansieve.layout import Layout
 from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
 from hansieve.models.proposals import Proposals
 from hansieve.models.store import Models
-from hansieve.recutting import joined_over, with_sentences, with_words
 
 Given = Literal["text", "words", "trees"]  # what the input brought
 

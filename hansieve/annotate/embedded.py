@@ -8,16 +8,15 @@ import numpy as np
 from hansieve.annotate import tetra
 from hansieve.annotate.bio import tagged_names
 from hansieve.archive import Array
-from hansieve.document import EVERYDAY, Document, Trees
+from hansieve.boundaries import split_at, with_sentences
+from hansieve.document import EVERYDAY, Document, Layout, Trees
 from hansieve.knowledge.matches import Known
-from hansieve.layout import Layout
 from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
 from hansieve.models.everyday.page import Page
 from hansieve.models.network import PLAIN_TEXT, Network, Reading
 from hansieve.models.proposals import Proposals
 from hansieve.models.vocabulary import code_points
-from hansieve.recutting import split_at, with_sentences
 
 _SURE_MENTION_LOGIT = -1.0  # the ends of a mention this likely are word boundaries, whatever else is said
 # The least that a user's mention scores. A name may stand alone; those of a full list seldom do.

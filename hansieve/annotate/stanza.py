@@ -9,11 +9,11 @@ from typing import Any
 from opencc import OpenCC
 
 from hansieve.annotate.tetra import ROOT
+from hansieve.boundaries import with_joined_words
 from hansieve.document import NAME_TYPES, Document, Name, Trees
 from hansieve.errors import HansieveError, requiring
 from hansieve.lexicon.folding import fold
 from hansieve.lexicon.tagsets import Token, listed, treebank_tags
-from hansieve.recutting import with_joined_words
 
 _PIPELINE_IN_USE = threading.Lock()
 _PIECE = re.compile(r"([\u3400-\u9fff\U00020000-\U0003ffff]+)|[^\x00-\x7f]")  # Han characters, or another

@@ -15,7 +15,7 @@ from hansieve.sieves import engine
 from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.scores.pairs import coded
 from hansieve.sieves.state import Memo, Test
-from hansieve.training.counting import entity_numbers
+from hansieve.training.counts import entity_numbers
 
 MOST_MENTIONS = 10_000  # the global decoders take quadratic time
 _WINDOW = 20  # each anaphor is paired with this many mentions before it,

@@ -8,10 +8,10 @@ import msgspec
 from hansieve.analysis import Analysis
 from hansieve.baselines.cases import Case
 from hansieve.baselines.decoders import DECODERS
-from hansieve.baselines.loading import read_system
 from hansieve.baselines.model import Model
 from hansieve.baselines.schema import System
-from hansieve.config.loading import LoadedConfig, load_config
+from hansieve.baselines.system_files import read_system
+from hansieve.config.loader import LoadedConfig, load_config
 from hansieve.config.schema import Config
 from hansieve.errors import HansieveError, located
 from hansieve.resolver import Resolver

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from hansieve import formats, rewriting
 from hansieve.batch.sources import Chunk
-from hansieve.config.loading import LoadedConfig
+from hansieve.config.loader import LoadedConfig
 from hansieve.document import Result
 from hansieve.errors import RecordError
 from hansieve.formats import jsonl, terminal

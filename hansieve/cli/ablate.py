@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from hansieve.cli import common
 from hansieve.cli.common import Commands, Options, percent
-from hansieve.cli.printing import print_json, print_lines, signed
+from hansieve.cli.output import print_json, print_lines, signed
 from hansieve.errors import located
 from hansieve.evaluation.metrics import CONLL_METRICS
 from hansieve.formats.streams import write_text

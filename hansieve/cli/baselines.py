@@ -7,9 +7,9 @@ from pathlib import Path
 from hansieve import formats
 from hansieve.cli import common
 from hansieve.cli.common import Options
-from hansieve.config.loading import PRESETS, LoadedConfig, load_config
-from hansieve.config.reading import parse_file
-from hansieve.config.writing import check_destination
+from hansieve.config.loader import PRESETS, LoadedConfig, load_config
+from hansieve.config.parser import parse_file
+from hansieve.config.writer import check_destination
 from hansieve.errors import requiring
 from hansieve.resolver import Resolver
 
@@ -48,8 +48,8 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
 
 
 def train(options: Options) -> None:
-    from hansieve.baselines import training
-    from hansieve.baselines.loading import read_system
+    from hansieve.baselines import trainer
+    from hansieve.baselines.system_files import read_system
     from hansieve.training.recipe import CONFIG_NAME
 
     with requiring("baselines"):
@@ -59,7 +59,7 @@ def train(options: Options) -> None:
     resolver = common.resolver_of(options, load_config(file.mentions)).with_models(options.output)
     check_destination(options.output / CONFIG_NAME, resolver.loaded)
     corpus, dev, unlabelled = (
-        training.shuffled(formats.read(paths, options.source_format, options.encoding), options.seed)
+        trainer.shuffled(formats.read(paths, options.source_format, options.encoding), options.seed)
         for paths in (options.inputs, options.dev, options.unlabelled)
     )
     if not dev and file.system.is_supervised:
@@ -68,5 +68,5 @@ def train(options: Options) -> None:
     if not any(record.chains for record in dev):
         common.warn("there are no chains to tune on, so the threshold stays as it is; give some with --dev")
         dev = []
-    model = training.train(file, resolver, corpus, dev, unlabelled, options.seed)
-    common.report(f"done; use it with -c {training.write_folder(model, file, options.output)}")
+    model = trainer.train(file, resolver, corpus, dev, unlabelled, options.seed)
+    common.report(f"done; use it with -c {trainer.write_folder(model, file, options.output)}")

@@ -4,8 +4,8 @@ from dataclasses import asdict
 
 from hansieve.cli import common
 from hansieve.cli.common import Commands, Options
-from hansieve.cli.printing import add_json, print_json, print_lines, several
-from hansieve.config.loading import DEFAULT_PRESET, load_config
+from hansieve.cli.output import add_json, print_json, print_lines, several
+from hansieve.config.loader import DEFAULT_PRESET, load_config
 from hansieve.errors import HansieveError
 from hansieve.resolver import Resolver
 
@@ -34,10 +34,10 @@ def register(commands: Commands) -> None:
 
 def check(options: Options) -> int:
     """Validate a config, run its rules' examples, and find rules that can never fire."""
-    from hansieve.evaluation import checking
+    from hansieve.evaluation import rule_checks
 
     try:
-        reports = checking.check(Resolver(options.config))
+        reports = rule_checks.check(Resolver(options.config))
     except HansieveError as error:
         if options.json:
             print_json({"ok": False, "error": str(error), "rules": []})
@@ -66,21 +66,21 @@ def check(options: Options) -> int:
 
 def reference(options: Options) -> None:
     """List the attributes, relations, scores, conditions, words, tags and patterns that rules can use."""
-    from hansieve.config import describing
+    from hansieve.config.reference import json_schema, markdown, sections
 
     loaded = Resolver(load_config(options.config)).loaded  # compiling it finds its faults
     if options.schema:
-        print_json(describing.json_schema())
+        print_json(json_schema())
         return
-    sections = describing.sections(loaded, options.search)
-    if not sections:
+    found = sections(loaded, options.search)
+    if not found:
         raise HansieveError(f"nothing in the reference mentions '{options.search}'; leave it out to list all")
     if options.json:
-        print_json({section.key: section.records for section in sections})
+        print_json({section.key: section.records for section in found})
     elif options.markdown:
-        print_lines([describing.markdown(sections)])
+        print_lines([markdown(found)])
     else:
-        tables = [common.table([each.headings, *each.rows], left=len(each.headings)) for each in sections]
+        tables = [common.table([each.headings, *each.rows], left=len(each.headings)) for each in found]
         print_lines(
-            ["\n\n".join(f"{each.title}\n{table}" for each, table in zip(sections, tables, strict=True))]
+            ["\n\n".join(f"{each.title}\n{table}" for each, table in zip(found, tables, strict=True))]
         )

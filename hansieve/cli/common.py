@@ -9,8 +9,8 @@ from typing import TypeAlias, TypeVar, get_args
 from unicodedata import east_asian_width
 
 from hansieve import formats
-from hansieve.cli.printing import several
-from hansieve.config.loading import DEFAULT_PRESET, LoadedConfig, load_config
+from hansieve.cli.output import several
+from hansieve.config.loader import DEFAULT_PRESET, LoadedConfig, load_config
 from hansieve.config.schema import Annotator
 from hansieve.document import CONVENTIONS
 from hansieve.errors import located

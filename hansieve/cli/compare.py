@@ -5,10 +5,10 @@ from pathlib import Path
 
 from hansieve.cli import common
 from hansieve.cli.common import Commands, Options, percent
-from hansieve.cli.printing import print_json, print_lines, several, signed
+from hansieve.cli.output import print_json, print_lines, several, signed
 from hansieve.cli.score import TITLES, add_protocol, protocol_of, settings_lines
+from hansieve.evaluation.alignment import matched_files
 from hansieve.evaluation.metrics import CONLL_METRICS
-from hansieve.evaluation.scoring import matched_files
 
 
 def register(commands: Commands) -> None:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from hansieve.cli import common
 from hansieve.cli.common import Commands, Options, percent
-from hansieve.cli.printing import print_json, print_lines, several
-from hansieve.config.loading import DEFAULT_PRESET
-from hansieve.evaluation.scoring import matched_files
+from hansieve.cli.output import print_json, print_lines, several
+from hansieve.config.loader import DEFAULT_PRESET
+from hansieve.evaluation.alignment import matched_files
 from hansieve.formats.streams import open_output
 from hansieve.formats.terminal import harmless
 from hansieve.resolver import Resolver

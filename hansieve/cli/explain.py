@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from hansieve import formats
 from hansieve.cli import common
 from hansieve.cli.common import Commands, Options
-from hansieve.cli.printing import add_json, print_json, print_lines
+from hansieve.cli.output import add_json, print_json, print_lines
 from hansieve.document import Document, Span
 from hansieve.errors import HansieveError, located, unknown
 from hansieve.mention.table import ATTRIBUTES, Mentions
 
 if TYPE_CHECKING:
-    from hansieve.sieves.explaining import Explainer, Explanation, Link
+    from hansieve.sieves.explanations import Explainer, Explanation, Link
 
 _OFFSETS = re.compile(r"(\d{1,9})-(\d{1,9})")
 _NUMBERED = re.compile(r"(.+)#(\d{1,9})", re.DOTALL)
@@ -56,7 +56,7 @@ def explain(options: Options) -> None:
     """Say why two mentions are together, or why they are not."""
     from hansieve.evaluation.rulebooks import switched_off
     from hansieve.evaluation.traces import traced
-    from hansieve.sieves.explaining import Explainer
+    from hansieve.sieves.explanations import Explainer
 
     resolver = common.resolver_of(options)
     analysis, trace = traced(resolver, resolver.analyse(_chosen_document(options), "extract"))
@@ -132,7 +132,7 @@ def _located(wanted: str, candidates: Mentions, after: Span | None) -> Span:
 
 
 def _describe(explainer: "Explainer", mentions: Mentions, span: Span, as_json: bool) -> None:
-    from hansieve.sieves.findings import shown
+    from hansieve.sieves.verdicts import shown
 
     absence, links = explainer.absence(span), explainer.links_of(span)
     values = {}
@@ -159,7 +159,7 @@ def _describe(explainer: "Explainer", mentions: Mentions, span: Span, as_json: b
 def _link_lines(link: "Link") -> Iterator[str]:
     hidden = "" if link.written else " (used, but the anaphor is not written)"
     yield from ("", f"{link.anaphor} → {link.antecedent} by {link.rule}{hidden}")
-    yield from (f"  {finding}" for finding in link.conditions)
+    yield from (f"  {verdict}" for verdict in link.conditions)
 
 
 def _lines(found: "Explanation") -> Iterator[str]:

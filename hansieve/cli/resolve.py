@@ -12,7 +12,7 @@ from hansieve.batch.run import Run
 from hansieve.batch.sources import Chunk
 from hansieve.cli import baselines, common
 from hansieve.cli.common import Commands, Options
-from hansieve.cli.printing import several
+from hansieve.cli.output import several
 from hansieve.errors import requiring
 from hansieve.formats.streams import STANDARD_STREAM
 

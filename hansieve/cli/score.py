@@ -8,10 +8,10 @@ from typing import get_args
 
 from hansieve.cli import common
 from hansieve.cli.common import Commands, Options, percent
-from hansieve.cli.printing import print_json, print_lines
+from hansieve.cli.output import print_json, print_lines
+from hansieve.evaluation.alignment import Matched, matched_files, official_protocol
 from hansieve.evaluation.metrics import CONLL_METRICS, FURTHER, REPORTED, Scores
 from hansieve.evaluation.protocol import Match, Protocol, Singletons
-from hansieve.evaluation.scoring import Matched, matched_files, official_protocol
 
 TITLES = {
     "muc": "MUC",

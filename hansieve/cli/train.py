@@ -148,10 +148,10 @@ def _train_everyday(resolver: Resolver, options: Options) -> None:
 
 def tune(options: Options) -> None:
     """Search a config's thresholds and rule switches on a dev set, and write the best as a config."""
-    from hansieve.config.writing import check_destination, write_config
+    from hansieve.config.writer import check_destination, write_config
     from hansieve.training.corpus import examples_of
     from hansieve.training.progress import show_progress
-    from hansieve.training.tuning import Tuner
+    from hansieve.training.tuner import Tuner
 
     show_progress()
     resolver = common.resolver_of(options)

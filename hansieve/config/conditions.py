@@ -6,9 +6,9 @@ import msgspec
 
 from hansieve.config import schema
 from hansieve.config.lexicon import word_lists
-from hansieve.config.loading import LoadedConfig
+from hansieve.config.loader import LoadedConfig
+from hansieve.config.parser import KeyPath
 from hansieve.config.patterns import compile_search
-from hansieve.config.reading import KeyPath
 from hansieve.lexicon.folding import fold
 from hansieve.mention.relations import RELATIONS
 from hansieve.mention.table import ATTRIBUTES

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from hansieve.config.reading import parse_file
+from hansieve.config.parser import parse_file
 from hansieve.config.schema import Config
 from hansieve.errors import located
 from hansieve.formats.streams import Lines

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from hansieve.config.loading import LoadedConfig
+from hansieve.config.loader import LoadedConfig
 from hansieve.config.patterns import compile_replacement
 from hansieve.config.schema import Addition
 from hansieve.errors import unknown

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hansieve.config.reading import KeyPath, Parsed
+from hansieve.config.parser import KeyPath, Parsed
 from hansieve.errors import HansieveError, located, unknown
 
 

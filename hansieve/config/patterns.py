@@ -7,7 +7,7 @@ from math import prod
 from typing import Any, cast
 
 from hansieve.config.origins import Origins
-from hansieve.config.reading import KeyPath
+from hansieve.config.parser import KeyPath
 from hansieve.errors import located
 from hansieve.lexicon.folding import fold
 

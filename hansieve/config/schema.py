@@ -55,7 +55,7 @@ class Veto(Section):
     genres: list[str] | None = None
 
 
-class Example(Section):
+class RuleExample(Section):
     """Segmented text in which `[…]1` marks a mention of entity 1."""
 
     links: str | None = None
@@ -68,7 +68,7 @@ class Rule(Veto):
     exempt: list[str] = []
     written: bool = True
     confidence: Probability | None = None
-    examples: list[Example] = []
+    examples: list[RuleExample] = []
 
 
 class Best(Section):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from operator import sub
 
-from hansieve.evaluation.metrics import Counts, Scores
+from hansieve.evaluation.metrics import Scores, Tally
 from hansieve.evaluation.mistakes import Mistake, Review
 from hansieve.lexicon.folding import fold
 
@@ -68,5 +68,5 @@ def groups(reviews: Sequence[Review], by: str, wanted: Callable[[Mistake], bool]
 def _less(scores: Scores, parts: Iterable[Scores]) -> Scores:
     taken = sum(parts, Scores())
     return Scores(
-        {name: Counts(*map(sub, astuple(scores[name]), astuple(taken[name]))) for name in scores.counts}
+        {name: Tally(*map(sub, astuple(scores[name]), astuple(taken[name]))) for name in scores.counts}
     )

@@ -22,7 +22,7 @@ from hansieve.document import (
 )
 from hansieve.lexicon import Lexicon
 from hansieve.resolver import Resolver
-from hansieve.sieves.explaining import GAP
+from hansieve.sieves.explanations import GAP
 from hansieve.sieves.rules import PHRASES_ONLY
 
 _TOKEN = re.compile(rf"\[{GAP}\]\d*|\[|\]\d*|\([A-Z]+(?=[\s\[(])|[()|\n]|[^\s\[\]()|]+")
@@ -39,7 +39,7 @@ class ExampleError(ValueError):
 
 
 @dataclass
-class Marked:
+class MarkedText:
     """Spans count words."""
 
     lines: list[list[str]] = field(default_factory=lambda: [[]])
@@ -50,8 +50,8 @@ class Marked:
     )  # the inner ones first; a mention has no label
 
 
-def parse(text: str) -> Marked:
-    marked, opened = Marked(), list[tuple[str, int]]()
+def parse(text: str) -> MarkedText:
+    marked, opened = MarkedText(), list[tuple[str, int]]()
     for token in _TOKEN.findall(text):
         if token in "|\n":
             marked.lines.append([])
@@ -76,7 +76,7 @@ def parse(text: str) -> Marked:
     return marked
 
 
-def _close(token: str, opened: list[tuple[str, int]], marked: Marked) -> None:
+def _close(token: str, opened: list[tuple[str, int]], marked: MarkedText) -> None:
     if not opened or opened[-1][0][0] + token[0] not in ("[]", "()"):
         raise ExampleError(f"a {token[0]} closes nothing, or closes the other kind of bracket")
     opening, start = opened.pop()
@@ -88,7 +88,7 @@ def _close(token: str, opened: list[tuple[str, int]], marked: Marked) -> None:
         marked.entities[span] = token[1:]
 
 
-def document_of(marked: Marked, genre: str, resolver: Resolver) -> Document:
+def document_of(marked: MarkedText, genre: str, resolver: Resolver) -> Document:
     """An example that writes out any phrase gives its whole tree, and one that types any name gives all."""
     convention = EVERYDAY if genre == EVERYDAY else ONTONOTES
     # Given any layer, the annotator keeps the words, even if each is one character.

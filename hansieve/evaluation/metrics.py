@@ -17,14 +17,14 @@ FALSE_ALARM = 0.75  # the cost, in the ACE-style value, of what is spurious; a m
 
 
 @dataclass(frozen=True, slots=True)
-class Counts:
+class Tally:
     recalled: float = 0
     in_key: float = 0
     correct: float = 0
     in_response: float = 0
 
-    def __add__(self, other: "Counts") -> "Counts":
-        return Counts(
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
             self.recalled + other.recalled,
             self.in_key + other.in_key,
             self.correct + other.correct,
@@ -84,34 +84,34 @@ def _pairs(sizes: Iterable[int]) -> int:
     return sum(size * (size - 1) // 2 for size in sizes)
 
 
-def mentions(overlap: Overlap) -> Counts:
+def mentions(overlap: Overlap) -> Tally:
     found = overlap.shared.total()
-    return Counts(found, overlap.key.total(), found, overlap.response.total())
+    return Tally(found, overlap.key.total(), found, overlap.response.total())
 
 
-def muc(overlap: Overlap) -> Counts:
+def muc(overlap: Overlap) -> Tally:
     links = overlap.shared.total() - len(overlap.shared)
     key, response = overlap.key, overlap.response
-    return Counts(links, key.total() - len(key), links, response.total() - len(response))
+    return Tally(links, key.total() - len(key), links, response.total() - len(response))
 
 
-def bcub(overlap: Overlap) -> Counts:
+def bcub(overlap: Overlap) -> Tally:
     recalled = sum(shared**2 / key for shared, key, _ in overlap.cells)
     correct = sum(shared**2 / response for shared, _, response in overlap.cells)
-    return Counts(recalled, overlap.key.total(), correct, overlap.response.total())
+    return Tally(recalled, overlap.key.total(), correct, overlap.response.total())
 
 
-def ceafm(overlap: Overlap) -> Counts:
+def ceafm(overlap: Overlap) -> Tally:
     best = overlap.best_alignment([shared for shared, _, _ in overlap.cells])
-    return Counts(best, overlap.key.total(), best, overlap.response.total())
+    return Tally(best, overlap.key.total(), best, overlap.response.total())
 
 
-def ceafe(overlap: Overlap) -> Counts:
+def ceafe(overlap: Overlap) -> Tally:
     best = overlap.best_alignment([2 * shared / (key + response) for shared, key, response in overlap.cells])
-    return Counts(best, len(overlap.key), best, len(overlap.response))
+    return Tally(best, len(overlap.key), best, len(overlap.response))
 
 
-def lea(overlap: Overlap) -> Counts:
+def lea(overlap: Overlap) -> Tally:
     """Moosavi & Strube 2016. A singleton has one link, to itself, which only a singleton can match."""
 
     def found(shared: int, size: int, other: int) -> float:
@@ -119,42 +119,42 @@ def lea(overlap: Overlap) -> Counts:
 
     recalled = sum(found(shared, key, response) for shared, key, response in overlap.cells)
     correct = sum(found(shared, response, key) for shared, key, response in overlap.cells)
-    return Counts(recalled, overlap.key.total(), correct, overlap.response.total())
+    return Tally(recalled, overlap.key.total(), correct, overlap.response.total())
 
 
-def bcub_entity(overlap: Overlap) -> Counts:
+def bcub_entity(overlap: Overlap) -> Tally:
     """B³ in which each entity weighs the same, however many mentions it has (Bagga & Baldwin 1998)."""
     recalled = sum((shared / key) ** 2 for shared, key, _ in overlap.cells)
     correct = sum((shared / response) ** 2 for shared, _, response in overlap.cells)
-    return Counts(recalled, len(overlap.key), correct, len(overlap.response))
+    return Tally(recalled, len(overlap.key), correct, len(overlap.response))
 
 
-def anaphors(overlap: Overlap) -> Counts:
+def anaphors(overlap: Overlap) -> Tally:
     """Each mention links to the one before it in its entity, rightly if the key has them together."""
     in_key, latest, right = overlap.in_key, dict[int, Span](), 0
     for span in sorted(overlap.in_response, key=lambda span: (span[0], -span[1])):
         chain = overlap.in_response[span]
         right += chain in latest and span in in_key and in_key.get(latest[chain]) == in_key[span]
         latest[chain] = span
-    return Counts(right, len(in_key) - len(overlap.key), right, len(overlap.in_response) - len(latest))
+    return Tally(right, len(in_key) - len(overlap.key), right, len(overlap.in_response) - len(latest))
 
 
-def ace(overlap: Overlap) -> Counts:
+def ace(overlap: Overlap) -> Tally:
     """An ACE-style value, as its recall: 1 less the cost of the errors for each key entity.
 
     Entities are aligned one to one. A key entity costs the share of its mentions that its partner misses,
     and a response entity FALSE_ALARM times the share of its mentions that are not its partner's.
     """
     savings = [shared / key + FALSE_ALARM * shared / response for shared, key, response in overlap.cells]
-    return Counts(overlap.best_alignment(savings) - FALSE_ALARM * len(overlap.response), len(overlap.key))
+    return Tally(overlap.best_alignment(savings) - FALSE_ALARM * len(overlap.response), len(overlap.key))
 
 
-def links(overlap: Overlap) -> Counts:
+def links(overlap: Overlap) -> Tally:
     both = _pairs(overlap.shared.values())
-    return Counts(both, _pairs(overlap.key.values()), both, _pairs(overlap.response.values()))
+    return Tally(both, _pairs(overlap.key.values()), both, _pairs(overlap.response.values()))
 
 
-def non_links(overlap: Overlap) -> Counts:
+def non_links(overlap: Overlap) -> Tally:
     by_key: Counter[int] = Counter()
     by_response: Counter[int] = Counter()
     for (key, response), shared in overlap.shared.items():
@@ -165,10 +165,10 @@ def non_links(overlap: Overlap) -> Counts:
         return _pairs([sizes.total()]) - _pairs(sizes.values())
 
     both = apart(by_key) - _pairs(by_response.values()) + _pairs(overlap.shared.values())
-    return Counts(both, apart(overlap.key), both, apart(overlap.response))
+    return Tally(both, apart(overlap.key), both, apart(overlap.response))
 
 
-METRICS: dict[str, Callable[[Overlap], Counts]] = {
+METRICS: dict[str, Callable[[Overlap], Tally]] = {
     metric.__name__: metric
     for metric in (mentions, muc, bcub, ceafm, ceafe, lea, links, non_links, bcub_entity, anaphors, ace)
 }
@@ -181,15 +181,15 @@ FURTHER = ("anaphors", "links", "bcub_entity")  # reported after those, with the
 class Scores:
     """Each metric's counts. Add the scores of documents to get a corpus's."""
 
-    counts: Mapping[str, Counts] = field(default_factory=dict)
+    counts: Mapping[str, Tally] = field(default_factory=dict)
 
     @classmethod
     def of(cls, key: Chains, response: Chains, metrics: Iterable[str] = METRICS) -> "Scores":
         overlap = Overlap(key, response)
         return cls({name: METRICS[name](overlap) for name in metrics})
 
-    def __getitem__(self, name: str) -> Counts:
-        return self.counts.get(name, Counts())
+    def __getitem__(self, name: str) -> Tally:
+        return self.counts.get(name, Tally())
 
     def __add__(self, other: "Scores") -> "Scores":
         return Scores({name: self[name] + other[name] for name in {**self.counts, **other.counts}})
@@ -207,7 +207,7 @@ class Scores:
         """Recall, precision and F1. BLANC is the mean over the kinds of link that the key has."""
         parts = [self[name]]
         if name == "blanc":
-            parts = [part for part in (self["links"], self["non_links"]) if part.in_key] or [Counts()]
+            parts = [part for part in (self["links"], self["non_links"]) if part.in_key] or [Tally()]
         return {
             figure: sum(getattr(part, figure) for part in parts) / len(parts)
             for figure in ("recall", "precision", "f1")

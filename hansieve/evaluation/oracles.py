@@ -9,7 +9,7 @@ from hansieve import formats
 from hansieve.analysis import Analysis
 from hansieve.document import Chains, Document, word_spans
 from hansieve.errors import located
-from hansieve.evaluation.scoring import Annotation, matched
+from hansieve.evaluation.alignment import Annotation, matched
 from hansieve.formats.record import Record
 from hansieve.resolver import Resolver
 from hansieve.sieves.rules import Rulebook

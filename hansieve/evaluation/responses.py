@@ -7,8 +7,8 @@ import msgspec
 
 from hansieve.analysis import Analysis
 from hansieve.document import Chains, Document, Entity, Mention, Result, Span
+from hansieve.evaluation.alignment import Matched
 from hansieve.evaluation.mistakes import Review, review
-from hansieve.evaluation.scoring import Matched
 from hansieve.evaluation.traces import traced
 from hansieve.formats.jsonl import JsonRecord
 from hansieve.formats.record import Record

@@ -6,8 +6,8 @@ from dataclasses import replace
 from msgspec import structs
 
 from hansieve.analysis import Analysis
-from hansieve.config.compiling import compile_rulebook, settings_for
-from hansieve.config.loading import LoadedConfig
+from hansieve.config.compiler import compile_rulebook, settings_for
+from hansieve.config.loader import LoadedConfig
 from hansieve.document import Document
 from hansieve.resolver import Resolver
 from hansieve.sieves.rules import Rule, Rulebook

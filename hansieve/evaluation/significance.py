@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from hansieve.errors import HansieveError
-from hansieve.evaluation.metrics import CONLL_METRICS, Counts, Scores
+from hansieve.evaluation.metrics import CONLL_METRICS, Scores, Tally
 
 RESAMPLES = 2000
 LEVEL = 0.95
@@ -58,7 +58,7 @@ def compare(
 
 
 def _mean_f1(counts: Sequence[Sequence[float]]) -> float:
-    return sum(Counts(*each).f1 for each in counts) / len(counts)
+    return sum(Tally(*each).f1 for each in counts) / len(counts)
 
 
 def _gain(counts: np.ndarray) -> float:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from hansieve.analysis import Analysis
-from hansieve.config.compiling import compile_rulebook
+from hansieve.config.compiler import compile_rulebook
 from hansieve.evaluation.rulebooks import sieves_with_rules, ungated
 from hansieve.resolver import Resolver
 from hansieve.sieves.rules import Rulebook

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from hansieve.boundaries import with_joined_words
 from hansieve.document import Chains, Document, Result, Span, distinct, text_spans, word_spans
 from hansieve.errors import located
 from hansieve.formats import corefud, identifiers
@@ -16,7 +17,6 @@ from hansieve.formats.brackets import BracketError
 from hansieve.formats.conll import MAX_LINES
 from hansieve.formats.record import Record, sentence_words
 from hansieve.lexicon.tagsets import Token, treebank_tags, universal_tag
-from hansieve.recutting import with_joined_words
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 WORD_LINE = re.compile(r"1(?:-\d+)?(?:\t[^\t]*){9}$|1(?: +\S+){9}\s*$")

@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from hansieve.config.loading import DEFAULT_PRESET
-from hansieve.config.writing import read_copy, write_copy
+from hansieve.config.loader import DEFAULT_PRESET
+from hansieve.config.writer import read_copy, write_copy
 from hansieve.document import PROPER_TYPES, Result, distinct, text_spans, word_spans
 from hansieve.errors import HansieveError, requiring
 from hansieve.formats.streams import write_text

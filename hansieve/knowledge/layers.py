@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from dataclasses import replace
 
+from hansieve.boundaries import joined_over, split_at, with_sentences, with_words
 from hansieve.document import PROPER_TYPES, Document, Name
 from hansieve.knowledge.facts import Turn
 from hansieve.knowledge.matches import Known, find, marked_terms, turns_of
 from hansieve.knowledge.terms import Knowledge
 from hansieve.lexicon import Lexicon
-from hansieve.recutting import joined_over, split_at, with_sentences, with_words
 
 
 def informed(

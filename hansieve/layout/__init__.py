@@ -1,28 +1,13 @@
 """A text's structure, found once and before any model reads it. Every span counts code points."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
 
-from hansieve.document import Document, Span
+from hansieve.document import Document, Layout, Span
 from hansieve.layout.lines import paragraphs_of, sentences_in, turn_label
 from hansieve.layout.markup import Markup, strip_markup
-from hansieve.layout.quotations import Quotation, quotations_of, with_curly_quotes
+from hansieve.layout.quotations import quotations_of, with_curly_quotes
 from hansieve.lexicon import Lexicon
 from hansieve.lexicon.folding import fold, fold_prose, with_full_stops
-
-
-@dataclass(frozen=True)
-class Layout:
-    prose: str  # the text, with white space in place of markup
-    folded: str  # the same in one spelling
-    quotations: list[Quotation]
-    paragraphs: list[Span] = field(default_factory=list)
-    sentences: list[Span] = field(default_factory=list)
-    speakers: list[str] = field(default_factory=list)  # for each sentence, its turn's label or ""
-    labels: list[Span] = field(default_factory=list)  # of turns
-    headings: list[Span] = field(default_factory=list)
-    rows: list[Span] = field(default_factory=list)  # of tables
-    items: list[Span] = field(default_factory=list)  # of lists
 
 
 def corpus_layout(document: Document, lexicon: Lexicon) -> Layout:

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from hansieve.boundaries import split_at
 from hansieve.document import Span
 from hansieve.layout.markup import BREAK
 from hansieve.lexicon import Lexicon
-from hansieve.recutting import split_at
 
 LONGEST_SENTENCE = 300
 _SPACE, _ENDS = rf"[^\S\r\n{BREAK}]*", rf"\r\n{BREAK}"

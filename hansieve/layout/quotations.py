@@ -2,23 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
-from hansieve.document import Span
+from hansieve.document import Quotation, Span
 from hansieve.lexicon.folding import INNER_QUOTES, QUOTES, STRAIGHT_QUOTE
 
 _LONGEST = 1500  # characters; past this, a quotation mark was never closed
 _MARK = re.compile(f"[{QUOTES}{INNER_QUOTES}]")
 _STRAIGHT = re.compile(f"{STRAIGHT_QUOTE}([^{STRAIGHT_QUOTE}]*)({STRAIGHT_QUOTE}?)")
-
-
-class Quotation(NamedTuple):
-    """From the opening mark to just after the closing one, or to where the next quotation opens."""
-
-    start: int
-    end: int
-    is_closed: bool
-    is_inner: bool
 
 
 def with_curly_quotes(folded: str, paragraphs: Iterable[Span]) -> str:

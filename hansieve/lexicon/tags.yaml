@@ -14,6 +14,7 @@ preposition: P
 conjunction: CC
 copula: VC
 verb: VV VA VE
+before_object: VV AS
 punctuation: PU
 function_word: DT M DEG DEC PU ETC SP IJ CC
 modifier: NN NR NT JJ CD OD VV VA PN

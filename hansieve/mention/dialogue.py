@@ -45,7 +45,12 @@ def speech_tag(mentions: Mentions) -> Pairs:
     def subject(start: int, end: int) -> int | None:
         """The likeliest mention that starts here and leaves room for the verb."""
         rows = range(bisect_left(spans, start, key=_start), bisect_left(spans, start + 1, key=_start))
-        able = [row for row in rows if start < spans[row][1] <= end and mentions["next_tag"][row] != "DEG"]
+        able = [
+            row
+            for row in rows
+            if start < spans[row][1] <= end
+            and mentions["next_tag"][row] not in mentions.lexicon.tags["genitive"]
+        ]
         best = max(able, key=mentions["network_mention"].__getitem__, default=None)
         return best if best is not None and mentions["network_mention"][best] > 0.5 else None
 

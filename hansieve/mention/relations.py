@@ -123,7 +123,9 @@ def co_argument(mentions: Mentions) -> Pairs:
     """The anaphor is a pronoun that is the object of a verb, and the antecedent the subject of its clause."""
     syntax, clause_of = mentions.syntax, mentions["clause"]
     pronouns = [
-        (span, head) for span, head in _pronouns(mentions) if head and syntax.tags[head - 1] in ("VV", "AS")
+        (span, head)
+        for span, head in _pronouns(mentions)
+        if head and syntax.tags[head - 1] in mentions.lexicon.tags["before_object"]
     ]
     pairs = _rows(mentions, [(span, syntax.subject_before(head)) for span, head in pronouns])
     return (

@@ -7,9 +7,8 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
-from hansieve.document import Document, Span
+from hansieve.document import Document, Layout, Span
 from hansieve.knowledge.terms import KnownTerm
-from hansieve.layout import Layout
 from hansieve.lexicon import Lexicon
 from hansieve.lexicon.folding import QUOTES, fold
 from hansieve.mention.syntax import Syntax

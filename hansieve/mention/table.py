@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from hansieve.annotate import Given
-from hansieve.document import Document, Span
+from hansieve.document import Document, Layout, Span
 from hansieve.knowledge.matches import Known
 from hansieve.knowledge.terms import KnownTerm
-from hansieve.layout import Layout
 from hansieve.lexicon import Lexicon
 from hansieve.lexicon.tables import Counts
 from hansieve.mention.names import Names

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from hansieve.config.writing import check_destination, write_config
+from hansieve.config.writer import check_destination, write_config
 from hansieve.resolver import Resolver
 
 CONFIG_NAME = "config.yaml"

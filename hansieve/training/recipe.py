@@ -11,16 +11,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hansieve.archive import Archive
-from hansieve.config.writing import check_destination, write_config
+from hansieve.config.writer import check_destination, write_config
 from hansieve.document import longest_only
 from hansieve.errors import HansieveError
 from hansieve.files import replacing
 from hansieve.formats.streams import Lines
 from hansieve.resolver import Resolver
 from hansieve.sieves.rules import PHRASES_ONLY
-from hansieve.training.calibrating import fit_calibration
 from hansieve.training.corpus import FOLDS, Example, completed
-from hansieve.training.counting import count_lexicon
+from hansieve.training.counts import count_lexicon
+from hansieve.training.curves import fit_calibration
 from hansieve.training.genres import fit_genre_guesser
 from hansieve.training.names import fit_name_tagger
 from hansieve.training.progress import log, progress
@@ -83,7 +83,7 @@ class _Run:
 
     def train(self) -> None:
         if self._is_learned:
-            from hansieve.training import stacking  # first, so that a missing extra costs no time
+            from hansieve.training import stack  # first, so that a missing extra costs no time
         start = self._base.models if self._recipe.adapt else None
         if start is None:
             self._readers()
@@ -91,8 +91,8 @@ class _Run:
         log.info("resolving each fold with the parts trained on the others")
         if self._is_learned:
             views = list(views_of(self._examples, self._recipe.seed))
-            pupils = [stacking.Pupil(view, self._resolvers[view.fold]) for view in progress(views, "reading")]
-            states = stacking.stack(pupils, self._save, self._recipe.seed, start)
+            pupils = [stack.Pupil(view, self._resolvers[view.fold]) for view in progress(views, "reading")]
+            states = stack.fit_scorers(pupils, self._save, self._recipe.seed, start)
         else:
             views = [View(example.document, example.chains, example.fold) for example in self._examples]
             states = [

@@ -11,7 +11,7 @@ from hansieve.resolver import Resolver
 from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.scores.ranked import RANKERS
 from hansieve.training.corpus import Example
-from hansieve.training.tuning import Tuned, Tuner
+from hansieve.training.tuner import Tuned, Tuner
 
 _ADAPTED_SCORES = ("mention", *RANKERS)
 _FACTORS = (0.35, 0.6, 1.4)  # few and wide, since each costs a pass over the corpus

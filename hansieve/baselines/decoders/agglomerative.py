@@ -11,7 +11,7 @@ from hansieve.archive import Array
 from hansieve.baselines.cases import Case, Labelled
 from hansieve.baselines.classifiers import CLASSIFIERS, Design, logits
 from hansieve.baselines.decoders.links import components, links_within, log_odds
-from hansieve.baselines.decoders.merging import merges
+from hansieve.baselines.decoders.merges import merges
 from hansieve.baselines.parts import Evidence, Lessons, Links
 from hansieve.baselines.stored import Parameters
 

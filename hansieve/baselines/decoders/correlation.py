@@ -4,7 +4,7 @@ import numpy as np
 
 from hansieve.archive import Array
 from hansieve.baselines.decoders.links import components, links_within, log_odds
-from hansieve.baselines.decoders.merging import merges
+from hansieve.baselines.decoders.merges import merges
 from hansieve.baselines.parts import Evidence, Links
 from hansieve.baselines.stored import Parameters
 

@@ -5,7 +5,7 @@ import numpy as np
 from hansieve.baselines.cases import Case
 from hansieve.baselines.features.flags import Flags, of_both
 from hansieve.config import schema
-from hansieve.config.compiling import settings_for
+from hansieve.config.compiler import settings_for
 from hansieve.config.conditions import ConditionCompiler
 from hansieve.errors import HansieveError
 from hansieve.sieves.conditions import MentionCondition

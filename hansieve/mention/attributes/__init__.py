@@ -6,12 +6,12 @@ from hansieve.mention.attributes import (
     form,
     known,
     learned,
-    naming,
+    name_parts,
     position,
     rivals,
     structure,
     traits,
-    wording,
+    words,
 )
 
 __all__ = [
@@ -20,10 +20,10 @@ __all__ = [
     "form",
     "known",
     "learned",
-    "naming",
+    "name_parts",
     "position",
     "rivals",
     "structure",
     "traits",
-    "wording",
+    "words",
 ]

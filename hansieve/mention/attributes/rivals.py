@@ -1,6 +1,6 @@
 """The parts of names and of roles that tell two parties apart."""
 
-from hansieve.mention.attributes.wording import NOTHING
+from hansieve.mention.attributes.words import NOTHING
 from hansieve.mention.table import Column, Mentions, attribute
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hansieve.archive import Array
-from hansieve.document import Span
-from hansieve.layout import Layout
+from hansieve.document import Layout, Span
 from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
 

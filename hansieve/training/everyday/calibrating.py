@@ -11,7 +11,7 @@ from hansieve.models.calibration import ENTITY, Calibration, name_curve
 from hansieve.results.names import naming_of
 from hansieve.results.sureness import mean_confidence, name_chances
 from hansieve.results.trees import Forest
-from hansieve.training.calibrating import curve
+from hansieve.training.curves import curve
 from hansieve.training.everyday.corpora import LabelledText
 
 _POINT_CASES = 150

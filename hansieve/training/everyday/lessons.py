@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hansieve.archive import Array
-from hansieve.layout import Layout
+from hansieve.document import Layout
 from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
 from hansieve.models.everyday.page import Page

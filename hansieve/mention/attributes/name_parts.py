@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hansieve.lexicon import WordLists
-from hansieve.mention.attributes.wording import NOTHING
+from hansieve.mention.attributes.words import NOTHING
 from hansieve.mention.table import Column, Mentions, attribute
 
 

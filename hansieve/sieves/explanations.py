@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from hansieve.document import Span
 from hansieve.sieves.conditions import Related
-from hansieve.sieves.findings import Finding, findings, on_mention
 from hansieve.sieves.indexes import LOOKBACK
 from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.rules import Rule, Sieve
 from hansieve.sieves.state import Edge
 from hansieve.sieves.trace import Trace, objecting, sieve_of
+from hansieve.sieves.verdicts import Verdict, on_mention, verdicts
 
 GAP = "∅"  # how a dropped subject is shown, and marked in an example
 _MOST_OVERLAPPING = 5
@@ -32,7 +32,7 @@ class Link:
     antecedent: Phrase
     rule: str
     written: bool
-    conditions: list[Finding]
+    conditions: list[Verdict]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Absence:
 
     phrase: Phrase
     pruned_by: str | None
-    conditions: list[Finding]
+    conditions: list[Verdict]
     overlapping: list[Phrase]  # the candidates that were extracted there instead
 
     def __str__(self) -> str:
@@ -56,16 +56,16 @@ class Attempt:
     """What a rule made of a pair. An `obstacle` would have stopped it even if every condition held."""
 
     rule: str
-    conditions: list[Finding]
+    conditions: list[Verdict]
     obstacle: str | None
 
     @property
-    def failed(self) -> list[Finding]:
-        return [finding for finding in self.conditions if not finding.holds]
+    def failed(self) -> list[Verdict]:
+        return [verdict for verdict in self.conditions if not verdict.holds]
 
     @property
     def reasons(self) -> list[str]:
-        return [*(f"fails {finding}" for finding in self.failed), *filter(None, [self.obstacle])]
+        return [*(f"fails {verdict}" for verdict in self.failed), *filter(None, [self.obstacle])]
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class Explainer:
     def _link(self, number: int) -> Link:
         anaphor, antecedent, name, _ = self._state.edges[number]
         rule = self._state.rulebook.rules[name]
-        seen = findings(rule, self._trace.after(number), anaphor, antecedent)
+        seen = verdicts(rule, self._trace.after(number), anaphor, antecedent)
         return Link(self._at(anaphor), self._at(antecedent), name, rule.written, seen)
 
     def _attempts(self, later: int, earlier: int) -> Iterator[Attempt]:
@@ -139,10 +139,10 @@ class Explainer:
                     yield self._attempt(sieve, rule, state, later, earlier)
             for rule in self._switched_off:
                 if sieve_of(rule.name) == sieve.name:
-                    yield Attempt(rule.name, findings(rule, state, later, earlier), "is switched off")
+                    yield Attempt(rule.name, verdicts(rule, state, later, earlier), "is switched off")
 
     def _attempt(self, sieve: Sieve, rule: Rule, state: Linkage, anaphor: int, antecedent: int) -> Attempt:
-        seen = findings(rule, state, anaphor, antecedent)
+        seen = verdicts(rule, state, anaphor, antecedent)
         obstacle = None
         if not rule.sees_all and not {anaphor, antecedent}.issubset(state.rows):
             obstacle = "sees no dropped subject or quotation"
@@ -154,7 +154,7 @@ class Explainer:
             obstacle = (
                 f"tries only an entity's first mention, and {self._at(anaphor)} already follows {first}"
             )
-        elif all(finding.holds for finding in seen):
+        elif all(verdict.holds for verdict in seen):
             obstacle = f"tries only the nearest {LOOKBACK} antecedents"
             if rival := self._choice(sieve, anaphor):
                 obstacle = f"comes too late: {rival.rule} chose {self._at(rival.antecedent)} first"
@@ -173,5 +173,5 @@ def _looks_forward(rule: Rule, state: Linkage, earlier: int, later: int) -> bool
 def _distance(attempt: Attempt) -> tuple[int, int, int]:
     """A rule for another kind of anaphor is further off than one that only wants another antecedent."""
     failed = attempt.failed
-    misses = sum(2 if finding.place == "anaphor" else 1 for finding in failed)
+    misses = sum(2 if verdict.place == "anaphor" else 1 for verdict in failed)
     return misses, len(failed) - len(attempt.conditions), bool(attempt.obstacle)

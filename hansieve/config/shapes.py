@@ -7,7 +7,7 @@ import msgspec
 from msgspec import inspect
 
 from hansieve.config.origins import Origins
-from hansieve.config.reading import KeyPath
+from hansieve.config.parser import KeyPath
 from hansieve.config.schema import Config
 
 _SHAPES: dict[type, str] = {

@@ -3,7 +3,7 @@
 from typing import Any
 
 from hansieve.config.origins import Origins
-from hansieve.config.reading import KeyPath
+from hansieve.config.parser import KeyPath
 from hansieve.errors import unknown
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import yaml
 
-from hansieve.config.loading import PRESETS, LoadedConfig, load_config
+from hansieve.config.loader import PRESETS, LoadedConfig, load_config
 from hansieve.config.schema import FORMAT
 from hansieve.errors import located
 from hansieve.formats.streams import write_text

@@ -10,7 +10,7 @@ import msgspec
 
 from hansieve.config.conditions import FORMS, MEANINGS, MENTION_SCORES
 from hansieve.config.lexicon import lexicon_of
-from hansieve.config.loading import PRESETS, LoadedConfig
+from hansieve.config.loader import PRESETS, LoadedConfig
 from hansieve.config.schema import FORMAT, Condition, Config
 from hansieve.lexicon import bundled
 from hansieve.mention.extraction import SOURCES

@@ -6,12 +6,12 @@ from typing import Any, get_args
 
 import msgspec
 
-from hansieve.config.checking import check_file
 from hansieve.config.knowledge import with_facts, with_knowledge_rules
-from hansieve.config.merging import overlay
 from hansieve.config.origins import Origins
-from hansieve.config.reading import Parsed, parse_file
+from hansieve.config.overlay import overlay
+from hansieve.config.parser import Parsed, parse_file
 from hansieve.config.schema import FORMAT, Annotator, Config
+from hansieve.config.shapes import check_file
 from hansieve.errors import HansieveError, located, unknown
 from hansieve.knowledge.facts import GeneralFacts, KnowledgeError, Stated, facts_of
 from hansieve.knowledge.terms import Knowledge

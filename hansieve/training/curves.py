@@ -11,7 +11,7 @@ from hansieve.document import Chains
 from hansieve.models.calibration import ENTITY, Calibration
 from hansieve.results.trees import Tree, joint_confidence, trees_of
 from hansieve.sieves.linkage import Linkage
-from hansieve.training.counting import entity_numbers
+from hansieve.training.counts import entity_numbers
 
 _POINT_CASES = 400  # for each point of a curve
 _MOST_POINTS = 16

@@ -17,13 +17,13 @@ from hansieve.baselines.decoders import DECODERS, META, meta
 from hansieve.baselines.decoders.links import log_odds
 from hansieve.baselines.features import Describer, anaphoricity
 from hansieve.baselines.learners import LEARNERS
-from hansieve.baselines.loading import SystemFile
 from hansieve.baselines.model import Model
 from hansieve.baselines.parts import Evidence, Lessons
 from hansieve.baselines.resolver import PART
 from hansieve.baselines.schema import System
 from hansieve.baselines.stored import hashed
-from hansieve.config.writing import way_to
+from hansieve.baselines.system_files import SystemFile
+from hansieve.config.writer import way_to
 from hansieve.errors import HansieveError
 from hansieve.evaluation.metrics import CONLL_METRICS, Scores
 from hansieve.formats.record import Record

@@ -5,8 +5,8 @@ from typing import Any
 
 from hansieve.config import schema
 from hansieve.config.conditions import ConditionCompiler
-from hansieve.config.loading import LoadedConfig
-from hansieve.config.reading import KeyPath
+from hansieve.config.loader import LoadedConfig
+from hansieve.config.parser import KeyPath
 from hansieve.mention.extraction import SOURCES
 from hansieve.sieves import rules
 from hansieve.sieves.conditions import MentionCondition, PairCondition

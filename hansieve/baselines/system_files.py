@@ -10,11 +10,11 @@ from hansieve.baselines.features import FEATURES, LEARNED, LEXICAL
 from hansieve.baselines.instances import INSTANCES
 from hansieve.baselines.learners import LEARNERS
 from hansieve.baselines.schema import System
-from hansieve.config.checking import check_file
-from hansieve.config.loading import PRESETS
+from hansieve.config.loader import PRESETS
 from hansieve.config.origins import Origins
-from hansieve.config.reading import parse_file
+from hansieve.config.parser import parse_file
 from hansieve.config.schema import FORMAT
+from hansieve.config.shapes import check_file
 from hansieve.errors import HansieveError, unknown
 
 SYSTEMS = {path.stem: path for path in sorted(Path(__file__).with_name("systems").glob("*.yaml"))}

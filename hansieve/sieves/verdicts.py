@@ -12,7 +12,7 @@ _MOST_SHOWN = 8  # members of a set
 
 
 @dataclass(frozen=True)
-class Finding:
+class Verdict:
     place: str  # "anaphor", "antecedent", "pair" or, in pruning, "mention"
     condition: str
     holds: bool
@@ -37,18 +37,18 @@ def shown(value: object) -> str:
     return str(value)
 
 
-def on_mention(place: str, term: Term[MentionCondition], mentions: Mentions, row: int) -> Finding:
+def on_mention(place: str, term: Term[MentionCondition], mentions: Mentions, row: int) -> Verdict:
     attribute = term.condition.attribute
     saw = f"{attribute} is {shown(mentions[attribute][row])}" if attribute else ""
-    return Finding(place, term.name, bool(passing(mentions, [term], [row])), saw)
+    return Verdict(place, term.name, bool(passing(mentions, [term], [row])), saw)
 
 
-def findings(pattern: Pattern, state: State, anaphor: int, antecedent: int) -> list[Finding]:
+def verdicts(pattern: Pattern, state: State, anaphor: int, antecedent: int) -> list[Verdict]:
     return [
         *(on_mention("anaphor", term, state.mentions, anaphor) for term in pattern.anaphor),
         *(on_mention("antecedent", term, state.mentions, antecedent) for term in pattern.antecedent),
         *(
-            Finding(
+            Verdict(
                 "pair",
                 term.name,
                 bool(term_test(term, state)(anaphor, antecedent)),

@@ -7,16 +7,16 @@ from typing import get_args
 
 from hansieve.annotate import Given
 from hansieve.config import schema
-from hansieve.config.compiling import named_genres
-from hansieve.config.loading import PRESETS
-from hansieve.config.reading import KeyPath
+from hansieve.config.compiler import named_genres
+from hansieve.config.loader import PRESETS
+from hansieve.config.parser import KeyPath
 from hansieve.document import EVERYDAY, Document, Span
 from hansieve.evaluation import examples
 from hansieve.evaluation.dead_rules import why_dead
 from hansieve.evaluation.rulebooks import ungated, with_every_sieve, with_rules_on
 from hansieve.evaluation.traces import traced
 from hansieve.resolver import Resolver
-from hansieve.sieves.explaining import Explainer
+from hansieve.sieves.explanations import Explainer
 from hansieve.sieves.rules import Rule, Rulebook
 from hansieve.sieves.trace import Trace, sieve_of
 
@@ -103,7 +103,7 @@ class _Checker:
             return "it is for `everyday` text, which this config's model has not learned"
         return None if self._bare[genre].rules[name].is_possible else "no probability passes its threshold"
 
-    def _run(self, report: RuleReport, where: KeyPath, marked: examples.Marked, genre: str) -> None:
+    def _run(self, report: RuleReport, where: KeyPath, marked: examples.MarkedText, genre: str) -> None:
         """The rule alone, with the vetoes, on exactly the marked mentions."""
         resolver, rulebook = self._resolver, _alone(report.rule, self._bare[genre])
         analysis = resolver.begin(document := examples.document_of(marked, genre, resolver))

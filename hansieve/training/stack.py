@@ -12,7 +12,7 @@ from hansieve.resolver import Resolver
 from hansieve.sieves import engine
 from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.scores.ranked import RANKERS, RankerInputs, shared_pairs
-from hansieve.training.counting import entity_numbers
+from hansieve.training.counts import entity_numbers
 from hansieve.training.progress import log, progress
 from hansieve.training.scorers import Instance, Pruner, Ranker, ScorerFitting, feature_space
 from hansieve.training.views import View
@@ -46,7 +46,9 @@ class Pupil:
         return self.analysis.state
 
 
-def stack(pupils: Sequence[Pupil], save: SavePart, seed: int, start: Models | None = None) -> list[Linkage]:
+def fit_scorers(
+    pupils: Sequence[Pupil], save: SavePart, seed: int, start: Models | None = None
+) -> list[Linkage]:
     """Resolve every view, stopping to fit each learned score just before it is first used.
 
     With `start`, each goes on from that model's weights and keeps its features.

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from hansieve.analysis import Analysis
-from hansieve.config.compiling import compile_rulebook, settings_for, switch_names
+from hansieve.config.compiler import compile_rulebook, settings_for, switch_names
 from hansieve.config.schema import Settings
 from hansieve.document import longest_only
 from hansieve.evaluation.metrics import CONLL_METRICS, Scores
