@@ -158,7 +158,8 @@ def test_the_json_schema_accepts_the_presets_and_refuses_slips(cli):
     validator = jsonschema.Draft202012Validator(json.loads(cli("reference", "--schema").out))
     validator.check_schema(validator.schema)
     for path in PRESETS.values():
-        validator.validate(yaml.safe_load(path.read_text("utf-8")))
+        # Editors read YAML 1.2, in which `off` is a string. PyYAML would make it a boolean.
+        validator.validate(yaml.safe_load(path.read_text("utf-8").replace(": off\n", ": 'off'\n")))
     for slip in ("extend: fast", "conditions: {a: {attr: knid}}", "sieves: {a: {rules: {b: {pairs: []}}}}"):
         assert not validator.is_valid(yaml.safe_load(slip))
 

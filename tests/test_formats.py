@@ -201,7 +201,7 @@ def test_every_format_converts_to_and_scores_against_every_other(cli, conll_file
 
 def test_a_corpus_as_json_lines_is_only_text_and_chains(cli, conll_file):
     run = cli("convert", conll_file)
-    assert list(json.loads(run.out.splitlines()[0])) == ["id", "text", "clusters"]
+    assert list(json.loads(run.out.splitlines()[0])) == ["id", "text", "convention", "clusters"]
     assert run.err.endswith("lacks: names; tags; the genre; trees; word boundaries\n")
 
 
