@@ -11,7 +11,7 @@ DEVELOPMENT := torch==2.13.0 -e '.[accurate,baselines,dask,dev,spacy,stanza,trai
 # An ordinary install does this; an editable one would compile at every start where Python may not write bytecode.
 COMPILE := $(BIN)/python -m compileall -q hansieve
 
-.PHONY: demo test test-core lint bench baselines models paper-model paper-tables reference
+.PHONY: demo test test-core lint bench baselines models everyday-fast everyday-accurate paper-model paper-tables reference
 
 demo: $(VENV)/installed
 	$(HANSIEVE) resolve data/story.txt --to brackets
@@ -46,7 +46,15 @@ models: $(VENV)/installed-for-development
 	cd $(WORK)/fast && cp genres.npz pruner.npz link.npz entity_link.npz calibration.npz $(CURDIR)/$(BUNDLED)/fast
 	$(TRAIN) -c accurate -o $(WORK)/accurate --epochs 7
 	cd $(WORK)/accurate && cp network.npz pruner.npz link.npz entity_link.npz calibration.npz $(CURDIR)/$(BUNDLED)/accurate
-	$(MAKE) paper-model
+	$(MAKE) paper-model everyday-fast everyday-accurate
+
+# Each starts from its preset's character network.
+EVERYDAY = $(HANSIEVE) train data/everyday/corpora.yaml --work $(WORK)/checkpoints
+everyday-fast: OPTIONS = --epochs 14 --teacher google-bert/bert-base-chinese
+everyday-accurate: OPTIONS = --epochs 8
+everyday-fast everyday-accurate: everyday-%: $(VENV)/installed-for-development
+	$(EVERYDAY) -c $* -o $(WORK)/$@ $(OPTIONS)
+	cp $(WORK)/$@/everyday*.npz $(BUNDLED)/$*
 
 paper-model: $(VENV)/installed
 	$(HANSIEVE) tune $(CONLL)/dev.auto.conll.gz -c sieves --cross-validate -o hansieve/config/presets/paper.yaml

@@ -2,6 +2,7 @@
 
 from hansieve.document import Document, Dropped, Entity, Mention, Quote, Result
 from hansieve.errors import HansieveError
+from hansieve.passages import Passage, rewrite_last_turn, standalone
 from hansieve.resolver import Resolver, resolve
 from hansieve.rewriting import Edit, edits, rewrite
 from hansieve.sieves.custom import Candidate, mention_condition, pair_condition
@@ -15,6 +16,7 @@ __all__ = [
     "Entity",
     "HansieveError",
     "Mention",
+    "Passage",
     "Quote",
     "Resolver",
     "Result",
@@ -23,4 +25,6 @@ __all__ = [
     "pair_condition",
     "resolve",
     "rewrite",
+    "rewrite_last_turn",
+    "standalone",
 ]

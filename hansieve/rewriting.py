@@ -70,11 +70,15 @@ class Editor:
         self._quotations = [each[:2] for each in layout.quotations if not each.is_inner]
 
     def edits(self, standalone: Units | None = None) -> list[Edit]:
-        if standalone is None:
-            return _apart(edit for entity in self._result.entities for edit in self.replacements(entity))
-        return _apart(edit for unit in self.standalone(self.units(standalone)) for edit in unit)
+        if standalone is not None:
+            return _apart(edit for unit in self.standalone(self.units(standalone)) for edit in unit)
+        found = [edit for entity in self._result.entities for edit in self.replacements(entity)]
+        if len(self._layout.labels) > 1:  # a follow-up question often has no subject at all
+            (last_turn,) = self.standalone([(self._layout.labels[-1][1], len(self._result.text))])
+            found += [edit for edit in last_turn if edit.start == edit.end]
+        return _apart(found)
 
-    def units(self, units: Units) -> Sequence[Span]:
+    def units(self, units: str | Sequence[Span]) -> Sequence[Span]:
         if not isinstance(units, str):
             return units
         if units not in UNITS:

@@ -13,6 +13,7 @@ from hansieve.formats import jsonl, terminal
 from hansieve.formats.record import Record
 from hansieve.formats.text import TextRecord
 from hansieve.knowledge.facts import KnowledgeError
+from hansieve.passages import last_turn
 from hansieve.resolver import Resolver
 
 # Outputs beside the formats: one rewritten text, several of them, and entities in colour.
@@ -87,4 +88,6 @@ class Job:
         rewritten = rewriting.edited(result.text, edits)
         if output in (TEXT, TEXTS) and isinstance(record, TextRecord):
             return rewritten + "\n" * (output == TEXTS and not rewritten.endswith("\n"))
+        if isinstance(record, jsonl.JsonRecord) and record.chat:
+            rewritten = last_turn(record.chat, edits)
         return jsonl.line_with(record, {"rewritten": rewritten, "edits": [edit._asdict() for edit in edits]})

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from hansieve.chat import Chat
 from hansieve.document import CONVENTIONS, MAX_CHARS, Chains, Document, Entity, Result
 from hansieve.formats.record import Record
 from hansieve.formats.streams import is_decoded
@@ -77,8 +78,18 @@ class JsonRecord(Record):
             raise self.error(f'"{name}" must be {description}: {error}') from None
 
     @cached_property
+    def chat(self) -> Chat | None:
+        """A record may hold `messages` in place of a text."""
+        if "messages" not in self.content or self.text_field in self.content:
+            return None
+        try:
+            return Chat.of(self.content["messages"])
+        except HansieveError as error:
+            raise self.error(str(error)) from None
+
+    @cached_property
     def document(self) -> Document:
-        text = self.field(self.text_field, str, "a string")
+        text = self.chat.text if self.chat else self.field(self.text_field, str, "a string")
         if len(text) > MAX_CHARS:
             raise self.error(f"a document may have at most {MAX_CHARS:,} characters; split it")
         convention = found if (found := self.content.get("convention")) in CONVENTIONS else ""

@@ -1,40 +1,52 @@
 """How likely it is that a mention stands for the name which its entity was given."""
 
-from collections import defaultdict
-
 from hansieve.document import EVERYDAY
+from hansieve.mention.table import Mentions
 from hansieve.results.trees import Tie, Tree
 from hansieve.sieves.scores.everyday import choices_of
 from hansieve.sieves.state import State
 
 
-def name_chances(state: State, ties: dict[int, Tie], rows: list[int], bearers: list[int]) -> dict[int, float]:
-    """For each row of one entity. Doubt adds up along the links that lead back to a bearer of the name.
+def name_chances(
+    state: State, ties: dict[int, list[Tie]], rows: list[int], bearers: list[int]
+) -> dict[int, float]:
+    """For each row of one entity. Doubt adds up along the links between it and a bearer of the name.
 
     The network often has several antecedents for a pronoun, and all that lead to the name count.
     """
     mentions = state.mentions
-    is_everyday = mentions.genre == EVERYDAY
-    choices, names = choices_of(state) if is_everyday else {}, mentions["name"]
-    is_given = mentions.known and any(mentions["known_entity"][row] for row in bearers)
-    sureness = 1.0
-    if is_everyday and names[bearers[0]] and not is_given:
-        sureness = max(mentions["network_name"][row] for row in bearers) or 1
-    chances = defaultdict(float, dict.fromkeys(bearers, sureness))
-    by_name: dict[str, float] = {}
+    choices, names = choices_of(state) if mentions.genre == EVERYDAY else {}, mentions["name"]
+    chances = _back_from(dict.fromkeys(bearers, _is_a_name(mentions, bearers)), ties)
+    by_name = {names[row]: chance for row, chance in chances.items() if names[row]}
     for row in sorted(rows, key=mentions["turn"].__getitem__):
-        tie = ties.get(row)
-        if row in chances or names[row] in by_name:
-            chance = chances.get(row) or by_name[names[row]]
-        elif tie and row in choices and tie.edge.score is not None and not names[row]:
-            chance = sum(share * chances.get(antecedent, 0) for antecedent, share in choices[row])
-        else:
-            chance = tie.confidence * chances.get(tie.antecedent, 0) if tie else 0
-        if names[row] and not chance:  # an earlier name, to which the chosen one was linked
-            chance = sureness * min((ties[each].confidence for each in bearers if each in ties), default=0)
-        chances[row] = chance
-        if names[row]:
-            by_name[names[row]] = chance
+        if names[row] in by_name:
+            chances[row] = by_name[names[row]]
+        elif row not in chances:
+            own = ties.get(row, [])
+            chances[row] = max((tie.confidence * chances.get(tie.antecedent, 0) for tie in own), default=0)
+            if row in choices and own and own[0].edge.score is not None and not names[row]:
+                chances[row] = sum(share * chances.get(antecedent, 0) for antecedent, share in choices[row])
+            if names[row] and chances[row]:
+                by_name[names[row]] = chances[row]
+    return chances
+
+
+def _is_a_name(mentions: Mentions, bearers: list[int]) -> float:
+    """The chance that the name is a whole one, and no more than that."""
+    is_given = mentions.known and any(mentions["known_entity"][row] for row in bearers)
+    if mentions.genre != EVERYDAY or is_given or not mentions["name"][bearers[0]]:
+        return 1
+    return max(mentions["network_name"][row] for row in bearers) or 1
+
+
+def _back_from(chances: dict[int, float], ties: dict[int, list[Tie]]) -> dict[int, float]:
+    """Also the mentions that these were linked to, as a name is to the label before it."""
+    pending = list(chances)
+    for row in pending:
+        for tie in ties.get(row, ()):
+            if tie.antecedent not in chances:
+                chances[tie.antecedent] = chances[row] * tie.confidence
+                pending.append(tie.antecedent)
     return chances
 
 

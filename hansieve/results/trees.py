@@ -29,7 +29,7 @@ Tree = dict[int, Tie | None]  # by row; only the root has no tie
 class Forest:
     def __init__(self, state: Linkage, calibration: Calibration, min_confidence: float = 0) -> None:
         mentions, rules = state.mentions, state.rulebook.rules
-        self.own_ties: dict[int, Tie] = {}  # the first link that each anaphor made
+        self.own_ties: dict[int, list[Tie]] = {}  # the links that each anaphor made
         self._neighbours: dict[int, list[Tie]] = {}
         self._hidden = {row for row, (start, end) in enumerate(mentions.spans) if start == end}
         self._hidden.update(mentions.quotation_rows)
@@ -41,7 +41,7 @@ class Forest:
                 confidence = 1.0 if min_confidence < 1 else confidence
             if confidence >= min_confidence:
                 tie = Tie(edge.antecedent, edge, confidence)
-                self.own_ties.setdefault(edge.anaphor, tie)
+                self.own_ties.setdefault(edge.anaphor, []).append(tie)
                 self._neighbours.setdefault(edge.anaphor, []).append(tie)
                 self._neighbours.setdefault(edge.antecedent, []).append(Tie(edge.anaphor, edge, confidence))
         if mentions.given == "text":
@@ -75,12 +75,10 @@ class Forest:
 
     def _unwritten(self, ties: dict[int, Tie]) -> dict[int, Tie]:
         """Each keeps the link that it made itself, wherever the tree hangs from."""
-        for row, tie in ties.items():
-            if own := self.own_ties.get(row):
-                behind = ties.get(own.antecedent)
-                ties[row] = own._replace(antecedent=behind.antecedent) if behind else own
-            else:
-                ties[row] = tie
+        for row in sorted(ties.keys() & self.own_ties.keys()):
+            own = self.own_ties[row][0]
+            behind = ties.get(own.antecedent)
+            ties[row] = own._replace(antecedent=behind.antecedent) if behind else own
         return ties
 
 
