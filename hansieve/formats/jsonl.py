@@ -9,6 +9,7 @@ import msgspec
 
 from hansieve.chat import Chat
 from hansieve.document import CONVENTIONS, MAX_CHARS, Chains, Document, Entity, Result
+from hansieve.errors import HansieveError
 from hansieve.formats.record import Record
 from hansieve.formats.streams import is_decoded
 
@@ -129,6 +130,8 @@ def write(record: Record, result: Result) -> str:
 def line_with(record: Record, added: Mapping[str, Any]) -> str:
     """The record's fields and ours. One of the user's that is in the way is kept under another name."""
     fields = dict(record.fields)
+    if isinstance(record, JsonRecord) and record.chat:  # the text that our offsets count
+        added = {"transcript": record.chat.text, **added}
     earlier = {name: fields[name] for name in added if name in fields}
     is_repeat = is_result(earlier) or line_of(earlier) == line_of(added)
     for name in () if is_repeat else earlier:

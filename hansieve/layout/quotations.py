@@ -32,7 +32,7 @@ def with_curly_quotes(folded: str, paragraphs: Iterable[Span]) -> str:
 
 
 def _curled(found: re.Match[str], length: int) -> str:
-    opening, closing = QUOTES
+    opening, closing = QUOTES[0], QUOTES[1]
     return closing if found.start() == length - 1 else opening + found[1] + closing * len(found[2])
 
 

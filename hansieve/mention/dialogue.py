@@ -72,7 +72,7 @@ def reply(mentions: Mentions) -> Pairs:
 
 
 def other_section(mentions: Mentions) -> Pairs:
-    """The anaphor is in a row or an item, or under a heading, that names somebody else than the antecedent does.
+    """The anaphor is in a row or an item, or under a heading, that opens with another name.
 
     The antecedent is a name of the same type from the section before, which this one has not repeated.
     """

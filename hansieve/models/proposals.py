@@ -62,7 +62,9 @@ class Proposals:
         first, last = find(words[:, 0], self.spans[:, 0]), find(words[:, 1], self.spans[:, 1])
         kept = (first > 0) & (last > 0)
         links = (np.cumsum(kept, dtype=np.int32) - 1)[self.links]
-        return self._part(np.stack([first - 1, last], axis=1), kept, links, kept[self.links].all(axis=1))
+        return self._part(
+            np.stack([first - 1, last], axis=1), kept, links, kept[self.links[:, 0]] & kept[self.links[:, 1]]
+        )
 
     def _part(self, spans: Array, kept: Array, links: Array, linked: Array) -> "Proposals":
         mentions = spans[kept], self.logits[kept], self.traits[kept]

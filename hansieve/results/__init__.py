@@ -54,8 +54,10 @@ def _entity(
     for row in rows:
         start, end = spans[row]
         facts = start, end, text[start:end], mentions["kind"][row], _is_quoted(mentions, row)
-        link = (spans[tie.antecedent], *tie.described) if (tie := tree[row]) else (None, None, None, None)
-        written.append(Mention(*facts, *link, sureness[row]))
+        mention = (
+            Mention(*facts, spans[tie.antecedent], *tie.described) if (tie := tree[row]) else Mention(*facts)
+        )
+        written.append(mention._replace(name_confidence=sureness[row]))
     gender = gender_of(mentions, rows, naming.type)
     return Entity(naming.name, naming.type, tuple(written), round(confidence, 3), naming.aliases, gender)
 

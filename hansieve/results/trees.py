@@ -51,7 +51,7 @@ class Forest:
             self._hidden -= {row for row, is_known in enumerate(mentions["known"]) if is_known}
 
     def trees(self) -> Iterator[tuple[Tree, dict[int, Tie]]]:
-        """Each entity's written mentions, hanging from its first; and the others, each tied to one of those."""
+        """Each entity's written mentions, hanging from its first; and the rest, each tied to one of them."""
         seen: set[int] = set()
         for root in sorted(self._neighbours.keys() - self._hidden):
             if root not in seen:

@@ -31,7 +31,7 @@ def network_female(mentions: Mentions) -> Column:
 
 @attribute("number", relative=True)
 def turn(mentions: Mentions) -> Column:
-    """Its place in the order of linking: that of the text, but under `everyday` a quotation follows its tag."""
+    """Its place in linking order: that of the text, but under `everyday` a quotation follows its tag."""
     if mentions.genre != EVERYDAY or not mentions.proposals:
         return list(range(len(mentions)))
     traits, (starts, ends) = traits_of(mentions), np.array(mentions.text_spans).T

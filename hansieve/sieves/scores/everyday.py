@@ -112,5 +112,5 @@ class NamePairs:
 
 @pair_score("network", reads=["name"], indexed_from=NEGLIGIBLE)
 def alias(state: State) -> NamePairs:
-    """That two different names are one entity's: the network's mean verdict wherever in the text they meet."""
+    """That two different names are one entity's: the network's mean verdict wherever they meet."""
     return NamePairs(state.mentions)

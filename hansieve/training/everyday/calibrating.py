@@ -60,7 +60,7 @@ def _entity_numbers(analysis: Analysis, text: LabelledText, lexicon: Lexicon) ->
     breaks = [found.end() for found in lexicon.pattern("clause_break").finditer(analysis.layout.folded)]
     breaks = sorted([*breaks, *(end for _, end in analysis.layout.paragraphs)])
     phrases: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-    gaps, quotes = {}, {}
+    gaps, quotes = dict[int, int](), dict[int, int]()
     for number, entity in enumerate(text.entities, 1):
         for start, end in entity.mentions:
             phrases[end].append((start, number))

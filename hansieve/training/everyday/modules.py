@@ -141,7 +141,7 @@ class PageLinker(Linker):
         """The logits that each mention's name starts, and that it ends, at each of its characters."""
         places = spans[:, :1] + torch.arange(NAME_REACH)
         keys = rows_of(self.name_keys(states), torch.minimum(places, spans[:, 1:] - 1))
-        products = (keys * self.name_queries(mentions)[:, None]).unflatten(2, (2, _POINTER_WIDTH))
+        products: Tensor = (keys * self.name_queries(mentions)[:, None]).unflatten(2, (2, _POINTER_WIDTH))
         return products.sum(3).float().masked_fill((places >= spans[:, 1:])[:, :, None], IMPOSSIBLE)
 
 

@@ -122,7 +122,7 @@ def span_losses(
     repeats: Array,
     convention: Tensor,
 ) -> tuple[dict[str, Tensor], Array, Tensor]:
-    """Also the spans that were tried, and their logits. The edges learn to let the `wanted` spans be tried."""
+    """Also the spans that were tried, and their logits. The edges learn to admit the `wanted` spans."""
     true_edges = np.zeros((len(passage), 3), dtype=bool)
     true_edges[words.spans[:, 1] - 1, 0] = true_edges[wanted[:, 0], 1] = True
     true_edges[wanted[:, 1] - 1, 2] = True
