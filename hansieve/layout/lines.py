@@ -9,6 +9,7 @@ from hansieve.layout.markup import BREAK
 from hansieve.lexicon import Lexicon
 
 LONGEST_SENTENCE = 300
+_NARROW = 50  # columns
 _SPACE, _ENDS = rf"[^\S\r\n{BREAK}]*", rf"\r\n{BREAK}"
 _LINE = re.compile(rf"{_SPACE}(\S(?:[^{_ENDS}]*\S)?)?{_SPACE}(\r\n|[{_ENDS}]|\Z)")
 
@@ -40,7 +41,10 @@ def paragraphs_of(folded: str, lexicon: Lexicon) -> Iterator[Span]:
         if line[1] is None:
             continue
         start = line.start(1) if start is None else start
-        if not _runs_on(folded, line, lines[number + 1], widths[number] >= margin, lexicon):
+        is_full = widths[number] >= margin
+        if is_full and margin < _NARROW:  # short turns and fields are often about as long as each other
+            is_full = not turn_label(folded, line.span(1), lexicon)
+        if not _runs_on(folded, line, lines[number + 1], is_full, lexicon):
             yield start, line.end(1)
             start = None
 

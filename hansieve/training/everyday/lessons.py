@@ -22,7 +22,8 @@ LABEL = np.dtype(
     [(name, np.int64) for name in ("start", "end", "kind", "entity", "type", "gender", "first", "last")]
 )
 _LONGEST_EXCERPT = 2400
-_SHORT_SHARE = 0.15
+_SHORT_SHARE = 0.4  # of the excerpts of a long text
+_SHORT_TEXT = 300
 _REFLOWED_SHARE = 0.2  # of excerpts have a paragraph for each sentence, as some files do
 
 
@@ -60,7 +61,8 @@ class Lesson:
         return len(self.page)
 
     def excerpts(self, chance: random.Random) -> Iterator["Lesson"]:
-        for start, end in excerpt_bounds(self.page, chance, _LONGEST_EXCERPT, _SHORT_SHARE):
+        short_share = _SHORT_SHARE * (len(self) > _SHORT_TEXT)
+        for start, end in excerpt_bounds(self.page, chance, _LONGEST_EXCERPT, short_share):
             labels = self.labels[(self.labels["start"] >= start) & (self.labels["end"] <= end)]
             labels["start"] -= start
             labels["end"] -= start

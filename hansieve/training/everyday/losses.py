@@ -37,11 +37,13 @@ WEIGHTS = {
     "rough": 0.3,
     "links": 0.7,
     "judged": 0.7,
-    "pairs": 0.05,
+    "pairs": 0.03,
+    "aliases": 0.2,
     "traits": 0.3,
     "names": 0.3,
     "teacher": 0.3,
 }
+_UNREPEATED_SHARE = 0.15
 _LAYER_OF = {GAP: "dropped", QUOTATION: "quotes"}
 _UNLABELLED = np.array([(0, 0, PHRASE, 0, *[IGNORED] * 4)], dtype=LABEL)
 
@@ -51,6 +53,8 @@ def batch_losses(
 ) -> tuple[dict[str, Tensor], Tensor]:
     """Summed losses by task, and the reader's states."""
     parts = [shortlist.reader_inputs(lesson.page, vocabulary) for lesson in lessons]
+    for part in parts:  # or it would learn that what is said only once cannot be an antecedent
+        part["repeats"] *= np.random.random() > _UNREPEATED_SHARE
     states, edges = network.reader(**joined_inputs(parts, encoded))
     lengths = [len(lesson) for lesson in lessons]
     words = [lesson.words for lesson in lessons]
@@ -102,9 +106,13 @@ def _lesson_losses(
     losses["rough"] = ranking_loss(rough, coreferent)
     losses["links"] = ranking_loss(links, coreferent.gather(1, chosen))
     losses["judged"] = ranking_loss(judged, coreferent.gather(1, chosen))
-    is_marked = truth_of["entity"] > 0
+    # Two different names are the pairs that the sieves ask about.
+    has_name, strings = truth_of["first"] >= 0, inputs["keys"][:count, 0]
+    is_marked, together_truth = truth_of["entity"] > 0, coreferent.gather(1, chosen).cpu().numpy()
     known = is_marked[:, None] & is_marked[chosen] & (links > IMPOSSIBLE / 2)
-    losses["pairs"] = binary_loss(together[known], coreferent.gather(1, chosen)[known].cpu().numpy())
+    named = known & has_name[:, None] & has_name[chosen] & (strings[:, None] != strings[chosen])
+    for task, pairs in (("pairs", known), ("aliases", named)):
+        losses[task] = binary_loss(together[pairs], together_truth[pairs.cpu().numpy()])
 
     is_named, types, genders = traits.float().split([1, len(shortlist.TYPES), len(shortlist.GENDERS)], dim=1)
     losses["traits"] = _choice_loss(types, truth_of["type"]) + _choice_loss(genders, truth_of["gender"])

@@ -133,7 +133,7 @@ class PageLinker(Linker):
         links = best + self.layers[-1](pair)[:, :, 0].float()
         mentions = hidden.relu()
         # The links only have to rank; this says of each pair by itself whether it corefers.
-        together = self.together(pair)[:, :, 0].float() + best.detach().clamp(-20, 20) / 4
+        together = self.together(pair)[:, :, 0].float() + links.detach().clamp(-20, 20) / 4
         traits, names = self.traits(mentions), self._names(states, spans, mentions)
         return chosen, links, together, pair, mentions, traits, names, rough
 
