@@ -7,7 +7,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from hansieve.chat import Chat
 from hansieve.document import CONVENTIONS, MAX_CHARS, Chains, Document, Entity, Result
+from hansieve.errors import HansieveError
 from hansieve.formats.record import Record
 from hansieve.formats.streams import is_decoded
 
@@ -77,8 +79,18 @@ class JsonRecord(Record):
             raise self.error(f'"{name}" must be {description}: {error}') from None
 
     @cached_property
+    def chat(self) -> Chat | None:
+        """A record may hold `messages` in place of a text."""
+        if "messages" not in self.content or self.text_field in self.content:
+            return None
+        try:
+            return Chat.of(self.content["messages"])
+        except HansieveError as error:
+            raise self.error(str(error)) from None
+
+    @cached_property
     def document(self) -> Document:
-        text = self.field(self.text_field, str, "a string")
+        text = self.chat.text if self.chat else self.field(self.text_field, str, "a string")
         if len(text) > MAX_CHARS:
             raise self.error(f"a document may have at most {MAX_CHARS:,} characters; split it")
         convention = found if (found := self.content.get("convention")) in CONVENTIONS else ""
@@ -118,6 +130,8 @@ def write(record: Record, result: Result) -> str:
 def line_with(record: Record, added: Mapping[str, Any]) -> str:
     """The record's fields and ours. One of the user's that is in the way is kept under another name."""
     fields = dict(record.fields)
+    if isinstance(record, JsonRecord) and record.chat:  # the text that our offsets count
+        added = {"transcript": record.chat.text, **added}
     earlier = {name: fields[name] for name in added if name in fields}
     is_repeat = is_result(earlier) or line_of(earlier) == line_of(added)
     for name in () if is_repeat else earlier:

@@ -133,7 +133,7 @@ class PageLinker(Linker):
         links = best + self.layers[-1](pair)[:, :, 0].float()
         mentions = hidden.relu()
         # The links only have to rank; this says of each pair by itself whether it corefers.
-        together = self.together(pair)[:, :, 0].float() + best.detach().clamp(-20, 20) / 4
+        together = self.together(pair)[:, :, 0].float() + links.detach().clamp(-20, 20) / 4
         traits, names = self.traits(mentions), self._names(states, spans, mentions)
         return chosen, links, together, pair, mentions, traits, names, rough
 
@@ -141,7 +141,7 @@ class PageLinker(Linker):
         """The logits that each mention's name starts, and that it ends, at each of its characters."""
         places = spans[:, :1] + torch.arange(NAME_REACH)
         keys = rows_of(self.name_keys(states), torch.minimum(places, spans[:, 1:] - 1))
-        products = (keys * self.name_queries(mentions)[:, None]).unflatten(2, (2, _POINTER_WIDTH))
+        products: Tensor = (keys * self.name_queries(mentions)[:, None]).unflatten(2, (2, _POINTER_WIDTH))
         return products.sum(3).float().masked_fill((places >= spans[:, 1:])[:, :, None], IMPOSSIBLE)
 
 
