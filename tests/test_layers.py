@@ -23,7 +23,7 @@ LAYERS = [
     {"analysis"},
     {"stages"},
     {"resolver", "rewriting"},
-    {"conversion", "passages"},
+    {"conversion", "passages", "collection"},
     {"batch", "evaluation", "integrations"},
     {"training"},
     {"baselines"},

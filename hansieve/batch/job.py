@@ -4,8 +4,11 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import msgspec
+
 from hansieve import formats, rewriting
 from hansieve.batch.sources import Chunk
+from hansieve.collection.profiles import profile_of
 from hansieve.config.loader import LoadedConfig
 from hansieve.document import Result
 from hansieve.errors import RecordError
@@ -18,6 +21,7 @@ from hansieve.resolver import Resolver
 
 # Outputs beside the formats: one rewritten text, several of them, and entities in colour.
 TEXT, TEXTS, TERMINAL = "text", "texts", "terminal"
+PROFILES = "profiles"  # JSON lines, for the second pass that joins entities across documents
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,9 @@ class Job:
             raise record.error(str(error)) from None
 
     def _written(self, record: Record, result: Result, output: str) -> str:
+        if output == PROFILES:
+            name = result.document.name or f"{record.file_name}:{record.line}"
+            return msgspec.json.encode(profile_of(result, name)).decode() + "\n"
         if not self.rewrites:
             return (terminal.write_coloured if output == TERMINAL else formats.WRITERS[output])(
                 record, result

@@ -10,11 +10,11 @@ import sys
 from collections.abc import Sequence
 
 from hansieve import __version__
-from hansieve.cli import ablate, check, compare, convert, errors, explain, resolve, score, train
+from hansieve.cli import ablate, check, compare, convert, entities, errors, explain, resolve, score, train
 from hansieve.cli.common import report
 from hansieve.errors import HansieveError
 
-_COMMANDS = (resolve, score, convert, train, check, explain, ablate, compare, errors)
+_COMMANDS = (resolve, entities, score, convert, train, check, explain, ablate, compare, errors)
 
 
 def parser() -> argparse.ArgumentParser:

@@ -2,21 +2,14 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import closing
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from hansieve import formats, rewriting
-from hansieve.batch.job import Job, Outcomes
 from hansieve.batch.run import Run
-from hansieve.batch.sources import Chunk
-from hansieve.cli import baselines, common
+from hansieve.cli import common, jobs
 from hansieve.cli.common import Commands, Options
-from hansieve.cli.output import several
-from hansieve.errors import requiring
 from hansieve.formats.streams import STANDARD_STREAM
-
-SOME_RECORDS_FAILED = 3
 
 
 def register(commands: Commands) -> None:
@@ -31,8 +24,7 @@ def register(commands: Commands) -> None:
             metavar="OUT",
             help="a file, or a folder/ to mirror the inputs in (default: standard output)",
         )
-        parser.add_argument("-j", "--jobs", type=common.positive, default=1, metavar="N", help="use N cores")
-        parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+        jobs.add_workers(parser)
         parser.add_argument(
             "--resume", action="store_true", help="go on from where a run writing OUT stopped"
         )
@@ -69,29 +61,19 @@ def rewrite(options: Options) -> int:
 
 def _run(options: Options, *, rewrites: bool, to: str | None) -> int:
     reading, files = common.reading_of(options), common.files_of(options)
-    loaded, kind = baselines.load(options.config)
-    config = common.amended(loaded, options)
-    job = Job(
-        config,
-        rewrites,
-        options.min_confidence,
-        options.reannotate,
-        options.encoder,
-        options.device,
-        kind,
-        options.convention,
-        not rewrites and options.singletons,
-        options.standalone if rewrites else None,
+    job = jobs.job_of(
+        options,
+        rewrites=rewrites,
+        min_confidence=options.min_confidence,
+        singletons=not rewrites and options.singletons,
+        standalone=options.standalone if rewrites else None,
     )
-    job.resolver  # a faulty config is refused before anything is read or started  # noqa: B018
-    run = Run(job, options.inputs, files, reading, to, options.resume, partial(_outcomes, job, options))
+    run = Run(job, options.inputs, files, reading, to, options.resume, partial(jobs.outcomes, job, options))
     if options.output and _names_folder(options.output, options.inputs):
         failures = run.to_folder(Path(options.output))
     else:
         failures = run.to_file(Path(options.output) if options.output else None)
-    if failures:
-        common.report(f"skipped {several(failures, 'bad record')}; any others were resolved")
-    return SOME_RECORDS_FAILED if failures else 0
+    return jobs.exit_status(failures)
 
 
 def _names_folder(output: str, inputs: Iterable[Path]) -> bool:
@@ -99,24 +81,3 @@ def _names_folder(output: str, inputs: Iterable[Path]) -> bool:
     path = Path(output)
     is_bare = output != STANDARD_STREAM and not path.exists() and not path.suffix
     return path.is_dir() or output.endswith(("/", os.sep)) or (is_bare and any(map(Path.is_dir, inputs)))
-
-
-def _outcomes(job: Job, options: Options, chunks: Iterable[Chunk]) -> Outcomes:
-    warn_once = cache(common.warn)
-    if options.scheduler:
-        with requiring("dask"):
-            from hansieve.batch.cluster import on_cluster
-        outcomes = on_cluster(job, chunks, options.scheduler, warn_once)
-    elif options.jobs > 1:
-        from hansieve.batch.workers import on_cores
-
-        outcomes = on_cores(job, chunks, options.jobs)
-    else:
-        outcomes = (job(chunk) for chunk in chunks)
-    with closing(outcomes):
-        for outcome in common.counted(outcomes, lambda outcome: outcome.records):
-            for warning in outcome.warnings:
-                warn_once(warning)
-            for failure in outcome.failures:
-                common.report(f"error: {failure}")
-            yield outcome

@@ -16,7 +16,7 @@ from hansieve.knowledge.facts import (
 )
 from hansieve.lexicon.folding import fold_prose
 
-_SEVERAL_ALIASES = re.compile(r"[^\x00-\u024f]\s*[;；/／|｜]\s*[^\x00-\u024f]")
+SEVERAL_ALIASES = re.compile(r"[^\x00-\u024f]\s*[;；/／|｜]\s*[^\x00-\u024f]")
 
 
 class KnownTerm(NamedTuple):
@@ -110,7 +110,7 @@ class Knowledge:
                 found_type or ("PERSON" if profile.gender else ""),
                 profile.gender or earlier.gender,
             )
-            for alias in filter(_SEVERAL_ALIASES.search, profile.aliases):
+            for alias in filter(SEVERAL_ALIASES.search, profile.aliases):
                 advice = "list each by itself, or make it the entry's name if it is meant as one"
                 raise KnowledgeError(
                     f"'{alias}' would be read as one alias; {advice}", "names", name, "aliases"

@@ -39,3 +39,7 @@ tag_after: '\s*([^，。！？：“”\n]{1,18}?)(?:说|问|道|答|喊|叫|嚷
 # The parts of names. The last group that matches is the part.
 given_name: '([^·]{2,})·.+'
 form_of_address: '[小老](.)|(.)(?:先生|太太|夫人|小姐|女士|老师|教授|医生|大夫|律师|经理|主任|总|师傅|老板|[局处科校院厂队村县市]长|书记|警官|大[妈爷叔哥姐]|阿姨|奶奶|[妈母嫂婶叔伯哥姐])'
+
+# A name that holds only within its own document: one character, an anonymised name, a party, or a household
+partial_name: >-
+  .|.*(?:某|[×*]|xx).*|.x|[甲乙丙丁a-z](?:方|公司|集团|银行|企业|医院|学校|[省市县区镇村])|[本该我贵](?:公司|集团|行|院|校|司)|(?:标的|目标|上市|[母子总分])?(?:公司|集团)|[原被]告人?|第三人|被?(?:上诉|申请|执行)人|当事人|发行人|[出承]租[方人]|[买卖][方家]|(?:转让|受让)方|.[宅家府母父]
