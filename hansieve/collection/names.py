@@ -26,8 +26,15 @@ class NameForms:
         name = self._unfamiliar(name)
         return next((name[:length] for length in (2, 1) if name[:length] in self._lists["surnames"]), "")
 
+    def title(self, name: str) -> str:
+        return self.split(name)[1]
+
     def gender(self, name: str) -> str:
-        return self._genders.get(self.split(name)[1], "")
+        return self._genders.get(self.title(name), "")
+
+    def generation(self, name: str) -> str:
+        title = self.title(name)
+        return next((each for each in ("senior", "junior") if title in self._lists[f"{each}_titles"]), "")
 
     def has_office(self, name: str) -> bool:
         """Whether it is a surname and a post, as 王经理 is."""
@@ -78,4 +85,6 @@ class NameForms:
             yield rest
 
     def _unfamiliar(self, name: str) -> str:
-        return name[1:] if len(name) > 1 and name[0] in self._lists["familiar_prefixes"] else name
+        """Without the prefix of 老王 or 小福子. That of 老二 is part of the name."""
+        has_prefix = name[0] in self._lists["familiar_prefixes"]
+        return name[1:] if has_prefix and (len(name) > 2 or name[1:] in self._lists["surnames"]) else name

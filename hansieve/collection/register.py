@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from hansieve.collection.names import NameForms
+from hansieve.collection.names import PERSON, NameForms
 from hansieve.collection.profiles import DocumentProfile, EntityProfile
 from hansieve.knowledge.facts import GeneralFacts, Profile
 from hansieve.knowledge.terms import spelling
@@ -64,7 +64,7 @@ class Register:
         uses = [(spelling(written), written, use) for written, use in entity.names.items()]
         names = [name for name, _, _ in uses]
         shared = [name for name in names if self._is_shared(name, entity.type)]
-        main = self._main(shared) if shared else names[0]
+        main = self._main(shared, entity.type) if shared else names[0]
         key = None if shared else document, main, frozenset(names)
         tally = self.tallies.setdefault(key, Tally(main, not shared))
         tally.documents[document] += entity.mentions
@@ -85,8 +85,11 @@ class Register:
     def _is_shared(self, name: str, name_type: str) -> bool:
         return self.is_book or name in self.given or self.forms.is_full(name, name_type)
 
-    def _main(self, names: list[str]) -> str:
+    def _main(self, names: list[str], name_type: str) -> str:
         """A book's commonest name is its surest. Elsewhere 远航 may be short for two firms."""
-        if self.is_book or names[0] in self.given:
-            return names[0]
-        return max((name for name in names if self.forms.is_short_for(names[0], name)), key=len)
+        commonest, forms = names[0], self.forms
+        if self.is_book or commonest in self.given:
+            return commonest
+        if name_type == PERSON and forms.surname(commonest):
+            return next((name for name in names if commonest in forms.without_surname(name)), commonest)
+        return max((name for name in names if forms.is_short_for(commonest, name)), key=len)

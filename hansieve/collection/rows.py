@@ -90,9 +90,8 @@ def collection_of(
     for (kind, one, other), count in register.ties.items():
         source, target = numbers.get(owners[one]), numbers.get(owners[other])
         if source is not None and target is not None and source != target:
-            ties[(kind, target, source) if kind == MEETS and target < source else (kind, source, target)] += (
-                count
-            )
+            is_reversed = kind == MEETS and target < source
+            ties[(kind, target, source) if is_reversed else (kind, source, target)] += count
     return Collection(
         tuple(rows[owner] for owner in kept), tuple(Tie(*tie, n) for tie, n in ties.most_common())
     )

@@ -27,8 +27,8 @@ class Group:
     genders: Counter[str] = field(default_factory=Counter)
 
     @property
-    def is_person(self) -> bool:
-        return self.types.most_common(1)[0][0] == PERSON
+    def type(self) -> str:
+        return self.types.most_common(1)[0][0]
 
 
 def gender_of(votes: Counter[str]) -> str:
@@ -71,7 +71,7 @@ class Grouping:
         support: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for pair, count in proposed.items():
             for short, full in (pair, pair[::-1]):
-                is_full = self.forms.is_full(full, PERSON if self.groups[full].is_person else "")
+                is_full = self.forms.is_full(full, self.groups[full].type)
                 if is_full and self.forms.is_short_for(short, full):
                     support[short][full] += count
         for short, fulls in support.items():
@@ -94,7 +94,7 @@ class Grouping:
         self.rules.setdefault(other, rule)
 
     def shortenings(self, shorten: Callable[[str], Iterable[str]], *, of_people: bool) -> list[Pair]:
-        names = [name for name, group in self.groups.items() if group.is_person == of_people]
+        names = [name for name, group in self.groups.items() if (group.type == PERSON) == of_people]
         return [(short, name) for name in names for short in sorted(shorten(name)) if short in self.groups]
 
     def upheld_links(self) -> Iterator[tuple[Pair, int]]:
@@ -131,22 +131,31 @@ def surname(state: Grouping) -> Iterable[Pair]:
 
 
 def linked_often(state: Grouping) -> Iterable[Pair]:
-    """Several documents make them one entity, and fewer keep them apart."""
-    return (pair for pair, documents in state.upheld_links() if documents > 1)
+    """Several documents make them one entity: at least half of those that have the rarer."""
+    for pair, documents in state.upheld_links():
+        if documents > 1 and 2 * documents >= min(len(state.groups[name].documents) for name in pair):
+            yield pair
 
 
 def linked_alike(state: Grouping) -> Iterable[Pair]:
-    """One document makes them one entity, and one looks like a short form of the other."""
-    return (pair for pair, _ in state.upheld_links() if state.forms.are_alike(*pair))
+    """A document makes them one entity, they have one type, and one looks like a short form of the other."""
+    for pair, _ in state.upheld_links():
+        short, long = sorted(pair, key=len)
+        types = {state.groups[name].type for name in pair}
+        # Elsewhere, the 国家队 of 克罗地亚国家队 is some other team.
+        is_generic = not state.register.is_book and types != {PERSON} and long.endswith(short)
+        if len(types) == 1 and state.forms.are_alike(*pair) and not is_generic:
+            yield pair
 
 
 def linked_only(state: Grouping) -> Iterable[Pair]:
-    """One document makes them one entity, no other has the rarer, and they show no two surnames."""
-    for pair, documents in state.upheld_links():
-        groups = [state.groups[name] for name in pair]
-        surnames = set(map(state.forms.surname, pair)) - {""} if groups[0].is_person else set()
-        if min(len(group.documents) for group in groups) == documents and len(surnames) < 2:
-            yield pair
+    """One is never anything but an alias of the other, and they do not show two surnames."""
+    for pair, _ in state.upheld_links():
+        surnames = {state.forms.surname(name) for name in pair if state.groups[name].type == PERSON} - {""}
+        for alias, owner in (pair, pair[::-1]):
+            is_owned = all(tally.main in state.groups[owner].names for tally in state.groups[alias].tallies)
+            if is_owned and len(surnames) < 2:
+                yield pair
 
 
 def new_office(state: Grouping) -> Iterable[Pair]:
@@ -174,6 +183,25 @@ def other_gender(state: Grouping, name: str, other: str) -> bool:
     return {gender_of(state.groups[each].genders) for each in (name, other)} == {"male", "female"}
 
 
+def other_family(state: Grouping, name: str, other: str) -> bool:
+    """冠先生 is not 钱先生, nor 李四爷 祁大爷."""
+    forms = state.forms
+    if forms.title(name) == forms.title(other) != "" and not forms.are_alike(name, other):
+        return True
+    return _differ(state, (name, other), lambda each: forms.title(each) and forms.surname(each))
+
+
+def other_generation(state: Grouping, name: str, other: str) -> bool:
+    """钱少爷 is not 钱先生, but his son."""
+    return _differ(state, (name, other), state.forms.generation)
+
+
+def _differ(state: Grouping, pair: Pair, trait: Callable[[str], str]) -> bool:
+    """Whether the names of both groups show this trait, and none show the same."""
+    ours, theirs = (set(map(trait, state.groups[name].names)) - {""} for name in pair)
+    return bool(ours and theirs) and not ours & theirs
+
+
 def ambiguous(state: Grouping, name: str, other: str) -> bool:
     return (name, other) in state.ambiguous or (other, name) in state.ambiguous
 
@@ -182,4 +210,4 @@ _BY_SPELLING = (suffix, title, surname)
 _BY_LINKS = (linked_often, linked_alike, linked_only)
 RULES = (given, suffix, title, *_BY_LINKS)
 BOOK_RULES = (given, *_BY_SPELLING, *_BY_LINKS, new_office)
-VETOES = (given_apart, other_gender, ambiguous)
+VETOES = (given_apart, other_gender, other_family, other_generation, ambiguous)

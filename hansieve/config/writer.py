@@ -1,6 +1,7 @@
 """Writes a config that extends another, or a copy of one that can be moved."""
 
 import os
+import re
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -16,6 +17,13 @@ from hansieve.errors import located
 from hansieve.formats.streams import write_text
 
 _COPY, _KNOWLEDGE = "config.yaml", "knowledge.json"
+_PLAIN = re.compile(r"[\w·]*|[ -~]*")
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
+        """Without quotes, a name with Chinese punctuation in it would be refused as a slip."""
+        return super().represent_scalar(tag, value, style if _PLAIN.fullmatch(value) else '"')
 
 
 def check_destination(path: Path | None, base: LoadedConfig) -> None:
@@ -42,8 +50,8 @@ def write_config(
     extends = (
         extended.stem if extended in PRESETS.values() else way_to(extended, path and path.resolve().parent)
     )
-    body = yaml.safe_dump(
-        {"format": FORMAT, "extends": extends, **values}, allow_unicode=True, sort_keys=False
+    body = yaml.dump(
+        {"format": FORMAT, "extends": extends, **values}, Dumper=_Dumper, allow_unicode=True, sort_keys=False
     )
     write_text(path, "".join(f"# {comment}\n" for comment in comments) + body)
 

@@ -45,6 +45,8 @@ parties: 甲方:乙方:丙方:丁方 原告:被告:第三人 上诉人:被上诉
 # How names are told to be one, or to be full, across the files of a book or a folder
 male_titles: 爷 老爷 老爷子 老头 老头子 老头儿 老汉 兄 叔 伯 郎
 female_titles: 妞 嫂 婶 姨 婆 大娘 大嫂 大婶 姨妈 姑妈 丫头 老太 师母 师娘
+senior_titles: 先生 老爷 太太 夫人 老太太
+junior_titles: 少爷 小姐
 relatives_titles: 太太 夫人 媳妇 老婆 嫂 嫂子 大嫂 婶 婶婶 大婶 奶奶 娘 妈 妈妈 母亲 爹 爸 爸爸 父亲 儿子 女儿 妻子 丈夫 师母 师娘
 offices: >-
   经理 总经理 副经理 副总 总 总监 总裁 董事长 董事 主管 主任 副主任 老板 掌柜 秘书 助理 会计 工 书记 部长 副部长 局长 副局长
