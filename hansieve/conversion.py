@@ -7,8 +7,9 @@ from dataclasses import replace
 from hansieve import formats
 from hansieve.boundaries import split_at, with_words
 from hansieve.document import ONTONOTES, Chains, Document, Entity, Mention, Result, without_spaces
-from hansieve.formats import jsonl
+from hansieve.formats import html, jsonl
 from hansieve.formats.record import Record
+from hansieve.formats.stated import stated_result
 from hansieve.formats.text import segmented
 from hansieve.resolver import shared_resolver
 
@@ -27,6 +28,8 @@ class Converter:
         self.segmented = False  # whether a document had no words, and got them from the network
 
     def __call__(self, record: Record, source_format: str) -> str:
+        if self.target == "html":
+            return html.section(stated_result(record))
         chains = record.chains if record.has_chains else []
         document = record.document  # read even if it is only copied, so that a faulty one is refused
         # A text that came under another name is copied to the field where every command looks for it.

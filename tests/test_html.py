@@ -94,9 +94,26 @@ def test_a_result_shows_itself_in_a_notebook(paper):
     assert "<html" not in shown
 
 
-def test_in_a_browser_markup_stays_text_and_the_controls_work(tmp_path):
+def seen_in_browser(content, tmp_path):
+    """What a script in the page left in its title."""
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs Chromium on PATH (Debian: apt-get install chromium)")
+    page = tmp_path / "page.html"
+    page.write_text(content, "utf-8")
+    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    command = [
+        chromium,
+        *FLAGS,
+        *as_root,
+        f"--user-data-dir={tmp_path / 'profile'}",
+        "--dump-dom",
+        page.as_uri(),
+    ]
+    shown = subprocess.run(command, capture_output=True, encoding="utf-8", check=True, timeout=120).stdout
+    return json.loads(html.unescape(re.search("<title>(.*?)</title>", shown)[1]))
+
+
+def test_in_a_browser_markup_stays_text_and_the_controls_work(tmp_path):
     text = f"王磊的狗跟着他，那条狗{ATTACK}"
     man = (
         Mention(0, 2, "王磊", "name"),
@@ -108,19 +125,7 @@ def test_in_a_browser_markup_stays_text_and_the_controls_work(tmp_path):
     )
     result = Result(Document(text, ATTACK), (Entity(ATTACK, ATTACK, man, 1), Entity("狗", "", dog, 1)))
     marks = [Mark((8, len(text)), "extra", (0, 4), ATTACK)]
-    page = tmp_path / "page.html"
-    page.write_text(opening() + section(result, marks) + section(result) + READER, "utf-8")
-    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    command = [
-        chromium,
-        *FLAGS,
-        *as_root,
-        f"--user-data-dir={tmp_path / 'profile'}",
-        "--dump-dom",
-        page.as_uri(),
-    ]
-    shown = subprocess.run(command, capture_output=True, encoding="utf-8", check=True, timeout=120).stdout
-    seen = json.loads(html.unescape(re.search("<title>(.*?)</title>", shown)[1]))
+    seen = seen_in_browser(opening() + section(result, marks) + section(result) + READER, tmp_path)
 
     assert (seen["texts"], seen["headings"]) == ([text] * 2, [ATTACK] * 2)
     assert (seen["broken"], seen["images"]) == (False, 0)

@@ -11,10 +11,11 @@ from hansieve.batch.sources import Namesakes
 from hansieve.cli import common
 from hansieve.cli.common import Commands, Options
 from hansieve.files import reserved
+from hansieve.formats import html
 from hansieve.formats.streams import is_stream, open_output
 from hansieve.formats.terminal import harmless
 
-_TARGETS = ("text", "conll", "conllu", "jsonl", "e2e", "segmented")
+_TARGETS = ("text", "conll", "conllu", "jsonl", "e2e", "segmented", "html")
 
 
 def register(commands: Commands) -> None:
@@ -26,7 +27,7 @@ def register(commands: Commands) -> None:
 
 
 def convert(options: Options) -> None:
-    """Write documents and their chains in another format, and say what that cannot hold."""
+    """Write documents and their chains in another format, or as a page, and say what is lost."""
     from hansieve.conversion import Converter
 
     output, reading, files = options.output, common.reading_of(options), common.files_of(options)
@@ -39,6 +40,8 @@ def convert(options: Options) -> None:
         targets.check_outside(output, options.inputs)
     names = Namesakes(converter.target)
     with reserved(output) if is_file else nullcontext(), open_output(output) as stream:
+        if converter.target == "html":
+            stream.write(html.opening().encode())
         for source in chain([first], sources):
             for record in common.counted(map(names.counted, source.records)):
                 text = converter(record, source.format)

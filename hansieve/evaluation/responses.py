@@ -3,33 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import msgspec
-
 from hansieve.analysis import Analysis
-from hansieve.document import Chains, Document, Entity, Mention, Result, Span
+from hansieve.document import Chains, Document, Result, Span
 from hansieve.evaluation.alignment import Matched
 from hansieve.evaluation.mistakes import Review, review
 from hansieve.evaluation.traces import traced
-from hansieve.formats.jsonl import JsonRecord
-from hansieve.formats.record import Record
+from hansieve.formats.stated import stated_entities
 from hansieve.resolver import Resolver
 from hansieve.sieves.rules import PHRASES_ONLY
 from hansieve.sieves.trace import Trace
 
 _TRIALS = 5  # documents with entities that no run reproduces, after which the response is taken to be foreign
-
-
-class _StatedMention(msgspec.Struct):
-    start: int
-    end: int
-    antecedent: Span | None = None
-    sieve: str | None = None
-    rule: str | None = None
-    confidence: float | None = None
-
-
-class _StatedEntity(msgspec.Struct):
-    mentions: list[_StatedMention]
 
 
 @dataclass(frozen=True)
@@ -61,7 +45,7 @@ class Reviewer:
                 result = Result(replace(result.document, genre=key.document.genre), result.entities)
                 return review(result, key.chains, trace.candidates, trace, self._longest)
         self.unexplained += 1
-        result = _as_stated(key.document, chains, pair.response.record)
+        result = Result(key.document, stated_entities(key.document, chains, pair.response.record))
         phrases = self._resolver.analyse(key.document, "extract", PHRASES_ONLY).mentions
         return review(result, key.chains, phrases, None, self._longest)
 
@@ -80,22 +64,3 @@ def _in_characters(pair: Matched) -> Chains:
 
 def _unordered(chains: Chains) -> set[frozenset[Span]]:
     return set(map(frozenset, chains))
-
-
-def _as_stated(document: Document, chains: Chains, record: Record) -> Result:
-    """The chains, with the links and rules that our own JSON lines give for them."""
-    try:
-        entities = msgspec.convert(
-            record.fields.get("entities", []) if isinstance(record, JsonRecord) else [], list[_StatedEntity]
-        )
-    except (msgspec.ValidationError, UnicodeError):
-        entities = []  # another tool's field of the same name
-    stated = {(each.start, each.end): each for entity in entities for each in entity.mentions}
-
-    def mention(span: Span) -> Mention:
-        each = stated.get(span) or _StatedMention(*span)
-        text = document.text[slice(*span)]
-        return Mention(*span, text, "", False, each.antecedent, each.sieve, each.rule, each.confidence)
-
-    groups = [tuple(map(mention, chain)) for chain in sorted(map(sorted, chains)) if chain]
-    return Result(document, tuple(Entity(group[0].text, "", group, 1.0) for group in groups))

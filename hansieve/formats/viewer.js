@@ -3,11 +3,14 @@ if (!window.hansieveIsListening) {
   window.hansieveIsListening = true;
   const note = Object.assign(document.createElement("div"), { className: "hansieve-note" });
 
-  const light = (element) => {
-    for (const lit of document.querySelectorAll(".hansieve .lit")) lit.classList.remove("lit");
-    if (!element?.dataset.entity) return;
-    const same = element.closest(".hansieve").querySelectorAll(`[data-entity="${element.dataset.entity}"]`);
-    for (const mention of same) mention.classList.add("lit");
+  const sectionOf = (element) => element?.closest?.(".hansieve");
+  const targetOf = (event) => event.target.closest?.(".hansieve [title], .hansieve :not(q)[data-entity], .hansieve [data-note]");
+
+  // Moves a class to all the elements of one entity, or takes it away.
+  const mark = (scope, name, element) => {
+    for (const each of scope.querySelectorAll(`.hansieve .${name}`)) each.classList.remove(name);
+    const same = sectionOf(element)?.querySelectorAll(`[data-entity="${element.dataset.entity}"]`);
+    for (const each of same ?? []) each.classList.add(name);
   };
 
   const describe = (element) => {
@@ -15,8 +18,9 @@ if (!window.hansieveIsListening) {
     if (element?.title) [element.dataset.note, element.title] = [element.title, ""];
     if (!element?.dataset.note) return note.remove();
     note.textContent = element.dataset.note;
-    document.body.append(note);
     const box = element.getBoundingClientRect();
+    if (box.bottom < 0 || box.top > innerHeight) return note.remove();
+    document.body.append(note);
     const below = box.bottom + 6;
     note.style.left = "0";
     note.style.left = `${Math.max(0, Math.min(box.left, innerWidth - note.offsetWidth - 20))}px`;
@@ -24,15 +28,58 @@ if (!window.hansieveIsListening) {
   };
 
   const point = (event) => {
-    const element = event.target.closest?.(".hansieve .mention, .hansieve [data-entity]");
-    light(element);
+    const element = targetOf(event);
+    if (!element?.classList.contains("lit")) mark(document, "lit", element);
     describe(element);
+  };
+
+  // The pinned entity's mentions, quotations and dropped subjects, in text order.
+  const stops = (section) => [...section.querySelectorAll(".text .pinned:not(q, .muted)")];
+
+  const settle = (section, stop) => {
+    section.querySelector(".current")?.classList.remove("current");
+    stop?.classList.add("current");
+    const all = stops(section);
+    const name = section.querySelector(".entities .pinned b")?.textContent;
+    const output = section.querySelector("output");
+    output.value = name ? `${all.indexOf(stop) + 1} of ${all.length} · ${name}` : output.defaultValue;
+    for (const button of section.querySelectorAll("[data-step]")) button.disabled = !name;
+  };
+
+  const step = (section, by) => {
+    const all = stops(section);
+    if (!all.length) return;
+    const stop = all.at((all.indexOf(section.querySelector(".current")) + by) % all.length);
+    settle(section, stop);
+    stop.scrollIntoView({ block: "center" });
+    stop.focus({ preventScroll: true });
+  };
+
+  const pin = (section, element) => {
+    section.querySelector("[aria-pressed=true]")?.setAttribute("aria-pressed", false);
+    mark(section, "pinned", element);
+    section.querySelector(".entities .pinned")?.setAttribute("aria-pressed", true);
+    settle(section, element?.closest(".text") && element);
+    if (element?.closest(".entities")) step(section, 1);
+  };
+
+  const toggle = (element) => {
+    if (!element?.dataset.entity) return;
+    pin(sectionOf(element), element.matches(".current, [aria-pressed=true]") ? null : element);
+  };
+
+  const search = (box) => {
+    const wanted = box.value.trim().toLowerCase();
+    for (const entry of sectionOf(box).querySelectorAll(".entities button")) {
+      const [name, , facts] = [...entry.children].map((part) => part.textContent.toLowerCase());
+      entry.hidden = !name.includes(wanted) && !facts.includes(wanted);
+    }
   };
 
   // An entity's first mention has no sieve. It stays for as long as any of the others does.
   const filter = (section) => {
-    const off = new Set([...section.querySelectorAll("input:not(:checked)")].map((box) => box.value));
-    const mentions = [...section.querySelectorAll(".mention[data-entity]")];
+    const off = new Set([...section.querySelectorAll(".legend input:not(:checked)")].map((box) => box.value));
+    const mentions = [...section.querySelectorAll(".text [data-sieve]")];
     const isKept = ({ dataset }) => dataset.sieve && !off.has(dataset.sieve);
     const shown = new Set(mentions.filter(isKept).map(({ dataset }) => dataset.entity));
     for (const mention of mentions) {
@@ -43,10 +90,25 @@ if (!window.hansieveIsListening) {
 
   document.addEventListener("mouseover", point);
   document.addEventListener("focusin", point);
-  document.addEventListener("scroll", () => note.remove(), true);
+  document.addEventListener("scroll", () => describe(document.querySelector(".hansieve .current:focus")), true);
+  document.addEventListener("input", ({ target }) => target.matches(".hansieve aside input") && search(target));
+  document.addEventListener("click", (event) => {
+    const button = event.target.closest(".hansieve [data-step]");
+    if (button) step(sectionOf(button), Number(button.dataset.step));
+    else toggle(targetOf(event));
+  });
+  document.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    const section = sectionOf(target);
+    if (!section?.querySelector("aside") || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (target.matches("input")) return;
+    if (key === "Enter" && target.closest(".text")) toggle(target);
+    if (key === "Escape") pin(section, null);
+    if (key === "n" || key === "p") step(section, key === "n" ? 1 : -1);
+  });
   document.addEventListener("change", ({ target }) => {
-    const page = target.closest(".hansieve")?.parentElement;
-    for (const box of page?.querySelectorAll(".hansieve input") ?? []) {
+    const page = target.closest(".hansieve .legend") && sectionOf(target).parentElement;
+    for (const box of page?.querySelectorAll(".hansieve .legend input") ?? []) {
       if (box.value !== target.value) continue;
       box.checked = target.checked;
       filter(box.closest(".hansieve"));

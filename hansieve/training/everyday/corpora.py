@@ -1,6 +1,6 @@
 """The corpora that the everyday network learns from: files, or a YAML list that says more of each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal, get_args
@@ -8,25 +8,13 @@ from typing import Annotated, Literal, get_args
 import msgspec
 
 from hansieve import formats
-from hansieve.document import EVERYDAY, ONTONOTES, Document, Span
+from hansieve.document import EVERYDAY, ONTONOTES, Document
 from hansieve.errors import HansieveError, located
 from hansieve.formats.jsonl import JsonRecord
+from hansieve.formats.labelled import LabelledEntity, key_of
 from hansieve.formats.record import Record
 
 Layer = Literal["names", "dropped", "quotes"]  # beside the chains, which every corpus marks
-
-
-class LabelledEntity(msgspec.Struct):
-    """Positions count code points. A name is given as text, or as the span of one of its occurrences."""
-
-    mentions: list[Span] = []
-    type: str = ""
-    names: list[str | Span] = []
-    dropped: list[int] = []  # where it is an unwritten subject
-    quotes: list[int] = []  # the opening marks of what it says
-
-    def spelt_names(self, text: str) -> list[str]:
-        return [name if isinstance(name, str) else text[slice(*name)] for name in self.names]
 
 
 class Corpus(msgspec.Struct, forbid_unknown_fields=True):
@@ -59,7 +47,7 @@ def read_corpora(paths: Sequence[Path], source_format: str | None, encoding: str
             by_name = {each.document.name: each.document.text for each in sources}
             records = formats.read([folder / corpus.path], source_format, encoding)
             texts += [_labelled(record, corpus, by_name) for record in records]
-    if not any(len(list(_positions(entity))) > 2 for text in texts for entity in text.entities):
+    if not any(len(entity.positions) > 2 for text in texts for entity in text.entities):
         raise HansieveError("the corpus has no coreference chains to learn from; give annotated files")
     return texts
 
@@ -74,16 +62,9 @@ def _listed(path: Path) -> list[Corpus]:
 
 def _labelled(record: Record, corpus: Corpus, sources: dict[str, str]) -> LabelledText:
     document = _excerpt(record, sources) if corpus.texts else record.document
-    layers: Sequence[str] = ()
-    if isinstance(record, JsonRecord) and "key" in record.fields:
-        entities = record.field("key", list[LabelledEntity], "a list of labelled entities")
-        layers = get_args(Layer)
-    else:
-        entities = [LabelledEntity(spans) for spans in record.chains]
-    for entity in entities:
-        is_inside = all(0 <= position <= len(document.text) for position in _positions(entity))
-        if not is_inside or any(start >= end for start, end in entity.mentions):
-            raise record.error('"key" has a span or a position that is not in the text; ends are exclusive')
+    key = key_of(record, document.text)
+    entities = [LabelledEntity(spans) for spans in record.chains] if key is None else key
+    layers: Sequence[str] = () if key is None else get_args(Layer)
     convention = corpus.convention or document.convention or (EVERYDAY if document.is_plain else ONTONOTES)
     layers = layers if corpus.layers is None else corpus.layers
     return LabelledText(
@@ -99,8 +80,3 @@ def _excerpt(record: Record, sources: dict[str, str]) -> Document:
     if source not in sources:
         raise record.error(f"`texts` has no text with the id '{source}'")
     return Document(sources[source][start:end], f"{source}@{start}")
-
-
-def _positions(entity: LabelledEntity) -> Iterator[int]:
-    yield from (edge for span in entity.mentions for edge in span)
-    yield from (*entity.dropped, *entity.quotes)

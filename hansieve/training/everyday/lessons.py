@@ -9,12 +9,13 @@ import numpy as np
 
 from hansieve.archive import Array
 from hansieve.document import Layout
+from hansieve.formats.labelled import LabelledEntity
 from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
 from hansieve.models.everyday.page import Page
 from hansieve.models.everyday.shortlist import GENDERS, NAME_REACH, TYPES
 from hansieve.models.proposals import GAP, PHRASE, QUOTATION
-from hansieve.training.everyday.corpora import LabelledEntity, LabelledText
+from hansieve.training.everyday.corpora import LabelledText
 from hansieve.training.network.lessons import IGNORED, WordLesson, excerpt_bounds
 
 # A row for each labelled phrase, gap and quotation. A name's first and last characters count from `start`.
