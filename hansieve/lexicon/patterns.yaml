@@ -31,8 +31,8 @@ unrepeatable: '[我你您咱俺他她它其]|自己|[，。、：（）“”]|^
 tag_after_noun: 'VV|VA|VC|VE|AD|P|BA|LB|SB|MSP|DEG|DEC|PU|CC|LC|SP'  # before these, 其 is a subject or an object
 
 # The clause that reports a quotation, just before it or just after. The group is the stretch in which its subject stands.
-tag_before: '(?:^|(?<=[。！？”\n]))\s*([^。！？“”：，\n]{1,24})(?:，[^。！？“”：，\n]{0,5}[说问道答喊叫])?：\s*$'
-tag_after: '\s*([^，。！？：“”\n]{1,18}?)(?:说|问|道|答|喊|叫|嚷|骂|嘟囔|嘀咕|解释|补充)[^，。！？：“”\n]{0,6}(?:。|，[^。！？：“”]*[。“])'
+tag_before: '(?:^|(?<=[。！？”\n]))\s*([^。！？“”：，\n]{1,24})(?:，[^。！？“”：，\n的]{0,3}地?[说问道答喊叫])?：\s*$'
+tag_after: '\s*([^，。！？：“”\n不没]{1,18}?)(?:[说问答喊叫嚷骂]道?|道|嘟囔|嘀咕|解释|补充|问[他她我][们]?)(?:。|(?<=\S)，[^。！？：“”]*。)'
 
 # The parts of names. The last group that matches is the part.
 given_name: '([^·]{2,})·.+'

@@ -43,11 +43,10 @@ def speech_tag(mentions: Mentions) -> Pairs:
     before, after = (mentions.lexicon.pattern(name) for name in ("tag_before", "tag_after"))
 
     def subject(start: int, end: int) -> int | None:
-        """The likeliest mention that starts here and leaves room for the verb."""
+        """The longest likely mention that starts here and leaves room for the verb."""
         rows = range(bisect_left(spans, start, key=_start), bisect_left(spans, start + 1, key=_start))
         able = [row for row in rows if start < spans[row][1] <= end and mentions["next_tag"][row] != "DEG"]
-        best = max(able, key=mentions["network_mention"].__getitem__, default=None)
-        return best if best is not None and mentions["network_mention"][best] > 0.5 else None
+        return next((row for row in able if mentions["network_mention"][row] > 0.5), None)
 
     for row, start, end in _quotations(mentions):
         tag = before.search(folded, max(0, start - _TAG_REACH), start)
