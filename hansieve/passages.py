@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hansieve.chat import Chat
-from hansieve.config.loading import DEFAULT_PRESET
+from hansieve.config.loader import DEFAULT_PRESET
 from hansieve.document import Entity, Result, Span
 from hansieve.errors import HansieveError
 from hansieve.resolver import Resolver, resolve
