@@ -9,7 +9,7 @@ import yaml
 
 import hansieve
 from hansieve import Document, HansieveError, Resolver
-from hansieve.config.loading import PRESETS
+from hansieve.config.loader import PRESETS
 from hansieve.mention.table import ATTRIBUTES
 from hansieve.sieves.custom import CUSTOM_CONDITIONS
 from hansieve.sieves.scores import PAIR_SCORES
@@ -109,7 +109,7 @@ def test_the_examples_of_a_rule_that_is_switched_off_still_run(cli, write):
     ],
 )
 def test_a_rule_that_can_never_fire_is_pointed_out(check, monkeypatch, rule, reason):
-    monkeypatch.setattr("hansieve.evaluation.checking._written", lambda spec, where: [])  # for speed
+    monkeypatch.setattr("hansieve.evaluation.rule_checks._written", lambda spec, where: [])  # for speed
     run = check(rule, "--strict")
     assert run.status == 1
     [warning] = [line for line in run.out.splitlines() if line.startswith("warning: mine.yaml:13: ")]
@@ -158,7 +158,8 @@ def test_the_json_schema_accepts_the_presets_and_refuses_slips(cli):
     validator = jsonschema.Draft202012Validator(json.loads(cli("reference", "--schema").out))
     validator.check_schema(validator.schema)
     for path in PRESETS.values():
-        validator.validate(yaml.safe_load(path.read_text("utf-8")))
+        # Editors read YAML 1.2, in which `off` is a string. PyYAML would make it a boolean.
+        validator.validate(yaml.safe_load(path.read_text("utf-8").replace(": off\n", ": 'off'\n")))
     for slip in ("extend: fast", "conditions: {a: {attr: knid}}", "sieves: {a: {rules: {b: {pairs: []}}}}"):
         assert not validator.is_valid(yaml.safe_load(slip))
 

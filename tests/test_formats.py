@@ -201,7 +201,7 @@ def test_every_format_converts_to_and_scores_against_every_other(cli, conll_file
 
 def test_a_corpus_as_json_lines_is_only_text_and_chains(cli, conll_file):
     run = cli("convert", conll_file)
-    assert list(json.loads(run.out.splitlines()[0])) == ["id", "text", "clusters"]
+    assert list(json.loads(run.out.splitlines()[0])) == ["id", "text", "convention", "clusters"]
     assert run.err.endswith("lacks: names; tags; the genre; trees; word boundaries\n")
 
 
@@ -285,7 +285,8 @@ def test_empty_and_awkward_documents_keep_their_places(cli, write, name):
     assert f1(cli, "in.jsonl", name) == 1
     for source in ("in.jsonl", name):
         assert cli("resolve", source, "-o", f"out{name}").status == 0
-        assert 0 <= f1(cli, "in.jsonl", f"out{name}") <= 1
+        written = [record.document.text for record in formats.read([Path(f"out{name}")])]
+        assert ["".join(text.split()) for text in written] == ["".join(text.split()) for text in texts]
 
 
 def test_a_conll_speaker_may_have_spaces_in_their_name(cli, write):

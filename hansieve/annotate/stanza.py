@@ -9,11 +9,11 @@ from typing import Any
 from opencc import OpenCC
 
 from hansieve.annotate.tetra import ROOT
+from hansieve.boundaries import with_joined_words
 from hansieve.document import NAME_TYPES, Document, Name, Trees
 from hansieve.errors import HansieveError, requiring
 from hansieve.lexicon.folding import fold
-from hansieve.lexicon.tagsets import Token, treebank_tags
-from hansieve.recutting import with_joined_words
+from hansieve.lexicon.tagsets import Token, listed, treebank_tags
 
 _PIPELINE_IN_USE = threading.Lock()
 _PIECE = re.compile(r"([\u3400-\u9fff\U00020000-\U0003ffff]+)|[^\x00-\x7f]")  # Han characters, or another
@@ -60,7 +60,7 @@ def _trees(parsed: Any) -> Trees | None:
             return None
         top = trees.add(ROOT, word, word, -1)
         # A node of None closes its parent.
-        phrases = root.children if root.label in ("ROOT", ROOT) else [root]
+        phrases = root.children if root.label in listed("root") else [root]
         pending = [(node, top) for node in (None, *reversed(phrases))]
         while pending:
             node, parent = pending.pop()

@@ -45,7 +45,10 @@ def speech_tag(mentions: Mentions) -> Pairs:
     def subject(start: int, end: int) -> int | None:
         """The longest likely mention that starts here and leaves room for the verb."""
         rows = range(bisect_left(spans, start, key=_start), bisect_left(spans, start + 1, key=_start))
-        able = [row for row in rows if start < spans[row][1] <= end and mentions["next_tag"][row] != "DEG"]
+        genitive = mentions.lexicon.tags["genitive"]
+        able = [
+            row for row in rows if start < spans[row][1] <= end and mentions["next_tag"][row] not in genitive
+        ]
         return next((row for row in able if mentions["network_mention"][row] > 0.5), None)
 
     for row, start, end in _quotations(mentions):

@@ -236,6 +236,10 @@ class Scored(PairCondition):
         return 5 if self.reads is None else 2
 
     @property
+    def over_entity(self) -> bool:  # type: ignore[override]
+        return PAIR_SCORES[self.score].over_entity
+
+    @property
     def reads(self) -> Sequence[str] | None:
         return PAIR_SCORES[self.score].reads
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from itertools import islice
 
-from hansieve.sieves.conditions import Between, Related
+from hansieve.sieves.conditions import Between, Related, Scored
 from hansieve.sieves.entities import Pool
 from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.rules import Pattern
@@ -31,6 +31,11 @@ class Vetoes:
 
 def _objection(veto: Pattern, state: Linkage) -> Objection | None:
     """None if the veto can object to nothing in this document."""
+    if not (veto.anaphor or veto.antecedent) and all(
+        isinstance(term.condition, Scored) and term.condition.over_entity for term in veto.pair
+    ):
+        test = veto.test(state)  # an entity is known by one of its rows, and any row will do
+        return lambda one, other: bool(test(one, other))
     is_sparse = isinstance(veto.generator, Related | Between) and not any(
         term.condition.over_entity for term in veto.pair
     )

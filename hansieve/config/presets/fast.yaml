@@ -77,7 +77,7 @@ conditions:
   the_body:        {attr: text, matches: "^(该|这[家所])(公司|集团|企业|银行|机构|组织|学校|校|大学|医院|厂)$"}
   unbalanced:      {attr: unbalanced}
   joins_names:     {attr: joins_names}
-  one_speaker:     {attr: speaker, matches: "^[^(，]+$"}  # not `(quotation 7)`, nor two at once
+  one_speaker:     {attr: speaker_kind, in: [named]}
   own_title:       {relation: own_title}
   he_she_it:       {attr: text, in: [他, 她, 它, 他们, 她们]}
   he_or_she:       {attr: text, in: [他, 她]}
@@ -147,7 +147,7 @@ vetoes:
     anaphor: [speech_role, singular, voiced]
     antecedent: [speech_role, singular, voiced]
     pair: [same_speaker, other_person]
-  unlike_names: {genres: [everyday], anaphor: [name], antecedent: [name], pair: [unlikely_alias]}
+  unlike_names: {genres: [everyday], pair: [unlikely_alias]}
   other_party: {genres: [everyday], anaphor: [party], antecedent: [party], pair: [opposed]}
   other_anonym: {genres: [everyday], anaphor: [anonymised], antecedent: [anonymised], pair: [different_name]}
   other_surname: {genres: [everyday], anaphor: [addressed], antecedent: [has_surname], pair: [other_surname]}

@@ -15,6 +15,7 @@ from hansieve.sieves.scores.registry import pair_score
 from hansieve.sieves.state import State
 
 NEGLIGIBLE = 0.01
+_SAME = 0.99  # the score of a name and itself
 Choices = dict[int, list[tuple[int, float]]]  # for each anaphor, its antecedents and their probabilities
 
 
@@ -76,7 +77,8 @@ class PooledLinks:
 
 
 class NamePairs:
-    def __init__(self, mentions: Mentions) -> None:
+    def __init__(self, state: State) -> None:
+        mentions, self._of, self._pool = state.mentions, state.entities.of, state.pool("name")
         self._names = names = mentions["name"]
         proposals, rows = proposals_of(mentions), _linked_rows(mentions)
         is_named = np.array([*map(bool, names), False])
@@ -92,7 +94,12 @@ class NamePairs:
             self._means[first][second] = self._means[second][first] = sum(cast) / len(cast)
 
     def score(self, anaphor: int, antecedent: int) -> float | None:
-        return self._means[self._names[anaphor]].get(self._names[antecedent])
+        ours = self._pool[self._of[anaphor]]
+        if not ours or not (theirs := self._pool[self._of[antecedent]]):
+            return None
+        return max(
+            self._means[one].get(other, _SAME if one == other else 0) for one in ours for other in theirs
+        )
 
     def candidates(self, anaphors: Rows, antecedents: Rows, above: float) -> Candidates:
         """For each likely other name, its nearest earlier mention."""
@@ -110,7 +117,7 @@ class NamePairs:
         }
 
 
-@pair_score("network", reads=["name"], indexed_from=NEGLIGIBLE)
+@pair_score("network", indexed_from=NEGLIGIBLE, over_entity=True)
 def alias(state: State) -> NamePairs:
-    """That two different names are one entity's: the network's mean verdict wherever they meet."""
-    return NamePairs(state.mentions)
+    """That two named entities are one: the best, over their names, of the network's mean verdict on a pair."""
+    return NamePairs(state)

@@ -28,6 +28,7 @@ class PairScore:
     needs: str
     reads: Sequence[str] | None  # the attributes that alone decide it, whichever mention comes first
     indexed_from: float  # the lowest threshold for which it can list its candidates
+    over_entity: bool  # whether it is the same for all mentions of two entities
 
     @property
     def description(self) -> str:
@@ -38,10 +39,10 @@ PAIR_SCORES: dict[str, PairScore] = {}
 
 
 def pair_score(
-    needs: str, reads: Sequence[str] | None = None, indexed_from: float = 0
+    needs: str, reads: Sequence[str] | None = None, indexed_from: float = 0, over_entity: bool = False
 ) -> Callable[[Compute], Compute]:
     def register(compute: Compute) -> Compute:
-        PAIR_SCORES[compute.__name__] = PairScore(compute, needs, reads, indexed_from)
+        PAIR_SCORES[compute.__name__] = PairScore(compute, needs, reads, indexed_from, over_entity)
         return compute
 
     return register

@@ -5,10 +5,8 @@ from typing import Any
 
 from hansieve.config import schema
 from hansieve.config.conditions import ConditionCompiler
-from hansieve.config.loading import LoadedConfig
-from hansieve.config.reading import KeyPath
-from hansieve.errors import unknown
-from hansieve.lexicon.lists import word_lists
+from hansieve.config.loader import LoadedConfig
+from hansieve.config.parser import KeyPath
 from hansieve.mention.extraction import SOURCES
 from hansieve.sieves import rules
 from hansieve.sieves.conditions import MentionCondition, PairCondition
@@ -37,6 +35,21 @@ def settings_for(config: schema.Config, genre: str) -> schema.Settings:
     return schema.Settings(
         thresholds=config.thresholds | own.thresholds, switches=config.switches | own.switches
     )
+
+
+def check_evidence(loaded: LoadedConfig, wanted: Sequence[str]) -> None:
+    """The rules that a ranker was trained to read must all be there."""
+    config = loaded.config
+    for sieve, _, rule in (name.partition(".") for name in wanted):
+        if sieve not in config.sieves or rule not in config.sieves[sieve].rules:
+            where: KeyPath = ("sieves", sieve, "rules", rule) if sieve in config.sieves else ("sieves", sieve)
+            advice = f"keep it, with `switches: {{{sieve}.{rule}: off}}` if it should make no links"
+        elif sieve not in config.evidence:
+            where, advice = ("evidence",), f"keep {sieve} under `evidence`"
+        else:
+            continue
+        problem = f"the model's rankers read the rule {sieve}.{rule}; {advice}, or train them again"
+        raise loaded.origins.error(where, problem)
 
 
 def compile_rulebook(
@@ -101,7 +114,6 @@ class _RulebookCompiler:
                 raise origins.error(
                     ("prune", name), f"'{name}' would prune everything; list its `mention` conditions"
                 )
-        self._check_lists()
         switches = {*switch_names(config), *config.sieves}
         used = {bound for spec in config.conditions.values() for bound in (spec.above, spec.below) if bound}
         scopes: dict[KeyPath, schema.Settings] = {
@@ -114,17 +126,6 @@ class _RulebookCompiler:
                 origins.check_name(
                     (*where, "thresholds", name), "threshold", name, used | origins.inherited("thresholds")
                 )
-
-    def _check_lists(self) -> None:
-        """A list that nothing reads is a misspelt one."""
-        conditions = [
-            spec for _, file in self._origins.files for spec in (file.data.get("conditions") or {}).values()
-        ]
-        read = {*word_lists({}), *(spec["in_list"] for spec in conditions if spec and spec.get("in_list"))}
-        for name in self._config.lists:
-            if name not in read:
-                advice = "If it is a list of your own, name it in a condition's `in_list`"
-                raise self._origins.error(("lists", name), f"{unknown('word list', name, read)} {advice}")
 
     def _is_on(self, switch: str, genres: Sequence[str] | None) -> bool:
         return self._switches.get(switch) != "off" and (
