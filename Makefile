@@ -50,7 +50,7 @@ models: $(VENV)/installed-for-development
 
 # Each starts from its preset's character network.
 EVERYDAY = $(HANSIEVE) train data/everyday/corpora.yaml --work $(WORK)/checkpoints
-everyday-fast: OPTIONS = --epochs 14 --teacher google-bert/bert-base-chinese
+everyday-fast: OPTIONS = --epochs 13 --teacher google-bert/bert-base-chinese
 everyday-accurate: OPTIONS = --epochs 8
 everyday-fast everyday-accurate: everyday-%: $(VENV)/installed-for-development
 	$(EVERYDAY) -c $* -o $(WORK)/$@ $(OPTIONS)
