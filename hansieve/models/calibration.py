@@ -1,9 +1,8 @@
 """Turns scores into the measured rates at which such links, and such entities, are right."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from typing import Any
-
-import numpy as np
 
 UNMEASURED = 0.5
 ENTITY = "entity"  # the curve from the product of an entity's link confidences; the others are `sieve.rule`
@@ -24,4 +23,9 @@ class Calibration:
         scores, rates = self._curves[name]
         if len(rates) == 1 or score is None:
             return sum(rates) / len(rates)
-        return float(np.interp(score, scores, rates))
+        # One number at a time, NumPy would take ten times as long.
+        above = bisect_right(scores, score)
+        if above in (0, len(scores)):
+            return rates[above and -1]
+        share = (score - scores[above - 1]) / (scores[above] - scores[above - 1])
+        return rates[above - 1] + share * (rates[above] - rates[above - 1])

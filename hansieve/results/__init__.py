@@ -12,22 +12,24 @@ from hansieve.results.sureness import mean_confidence, name_chances
 from hansieve.results.trees import Forest, Tie, Tree, joint_confidence
 from hansieve.sieves.linkage import Linkage
 
+_NO_LINK = None, None, None
+
 
 def result_of(
     state: Linkage, calibration: Calibration, lexicon: Lexicon, min_confidence: float, singletons: bool
 ) -> Result:
     mentions, forest = state.mentions, Forest(state, calibration, min_confidence)
-    spans, kinds = mentions.text_spans, mentions["kind"]
+    spans, kinds, is_everyday = mentions.text_spans, mentions["kind"], mentions.genre == EVERYDAY
     entities, entity_of, dropped = [], dict[int, Entity](), []
     attributions: dict[int, tuple[Tie, Span]] = {}
     for tree, unwritten in forest.trees():
-        naming = naming_of(mentions, sorted(tree))
-        chances = name_chances(state, forest.own_ties, [*tree, *unwritten], naming.bearers)
-        sureness = {
-            row: round(calibration(name_curve(kinds[row], bool(naming.type)), chance), 3)
-            for row, chance in chances.items()
-        }
-        whole = mean_confidence(tree, chances) if mentions.genre == EVERYDAY else joint_confidence(tree)
+        rows = sorted(tree)
+        naming = naming_of(mentions, rows)
+        chances = sureness = name_chances(state, forest.own_ties, [*rows, *unwritten], naming.bearers)
+        if is_everyday:
+            curves = {row: name_curve(kinds[row], bool(naming.type)) for row in chances}
+            sureness = {row: calibration(curves[row], chance) for row, chance in chances.items()}
+        whole = mean_confidence(tree, chances) if is_everyday else joint_confidence(tree)
         entity = _entity(mentions, tree, naming, sureness, calibration(ENTITY, whole))
         entities += [entity] * (singletons or len(tree) > 1)
         entity_of |= dict.fromkeys([*tree, *unwritten], entity)
@@ -35,12 +37,18 @@ def result_of(
             if kinds[row] == "quotation":
                 attributions[row] = tie, spans[tie.antecedent]
             elif kinds[row] == "dropped":
-                facts = spans[row][0], entity.name, spans[tie.antecedent], *tie.described, sureness[row]
-                dropped.append(Dropped(*facts, _is_quoted(mentions, row), entity))
+                facts = (
+                    spans[row][0],
+                    entity.name,
+                    spans[tie.antecedent],
+                    *tie.described,
+                    round(sureness[row], 3),
+                )
+                dropped.append(Dropped(*facts, mentions["quoted"][row], entity))
     if singletons:
         entities += _unlinked(mentions, set(entity_of))
         entities.sort(key=lambda entity: (entity.mentions[0].start, -entity.mentions[0].end))
-    quotes = quotes_of(mentions, attributions, entity_of, lexicon) if mentions.genre == EVERYDAY else ()
+    quotes = quotes_of(mentions, attributions, entity_of, lexicon) if is_everyday else ()
     dropped.sort(key=lambda each: each.at)
     layout = mentions.layout
     return Result(mentions.document, tuple(entities), tuple(dropped), tuple(quotes), layout)
@@ -50,20 +58,14 @@ def _entity(
     mentions: Mentions, tree: Tree, naming: Naming, sureness: dict[int, float], confidence: float
 ) -> Entity:
     text, spans, rows = mentions.document.text, mentions.text_spans, sorted(tree)
-    written = []
+    kinds, quoted, written = mentions["kind"], mentions["quoted"], []
     for row in rows:
-        start, end = spans[row]
-        facts = start, end, text[start:end], mentions["kind"][row], _is_quoted(mentions, row)
-        mention = (
-            Mention(*facts, spans[tie.antecedent], *tie.described) if (tie := tree[row]) else Mention(*facts)
-        )
-        written.append(mention._replace(name_confidence=sureness[row]))
+        (start, end), tie = spans[row], tree[row]
+        antecedent, (sieve, rule, sure) = (spans[tie.antecedent], tie.described) if tie else (None, _NO_LINK)
+        facts = start, end, text[start:end], kinds[row], quoted[row]
+        written.append(Mention(*facts, antecedent, sieve, rule, sure, round(sureness[row], 3)))
     gender = gender_of(mentions, rows, naming.type)
     return Entity(naming.name, naming.type, tuple(written), round(confidence, 3), naming.aliases, gender)
-
-
-def _is_quoted(mentions: Mentions, row: int) -> bool:
-    return bool(mentions["quoted"][row])
 
 
 def _unlinked(mentions: Mentions, linked: set[int]) -> Iterator[Entity]:

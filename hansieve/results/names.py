@@ -1,6 +1,5 @@
 """What an entity is called, and what else its mentions say of it: its type, aliases and gender."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from hansieve.document import EVERYDAY, Span
@@ -51,17 +50,18 @@ def _from_mentions(mentions: Mentions, rows: list[int]) -> Naming:
 
     # Among equals the first wins, which is not the one in brackets.
     ranked = sorted(by_name, key=lambda name: (len(name) == 1, -len(by_name[name])))
-    spellings = [_written(mentions, mentions["name_span"][by_name[name][0]]) for name in ranked]
+    spans, name_types = mentions["name_span"], mentions["name_type"]
+    spellings = [_written(mentions, spans[by_name[name][0]]) for name in ranked]
     # Each mention is judged alone, so the commonest type is the surest.
-    types = Counter(filter(None, [mentions["name_type"][row] for name in ranked for row in by_name[name]]))
-    name_type = max(types, key=types.__getitem__, default="")
+    types = [name_types[row] for name in ranked for row in by_name[name] if name_types[row]]
+    name_type = max(dict.fromkeys(types), key=types.count, default="")
     return Naming(spellings[0], name_type, tuple(spellings[1:]), by_name[ranked[0]])
 
 
 def _written(mentions: Mentions, span: Span) -> str:
     """As the text spells it, without markup or line breaks."""
     prose = mentions.layout.prose[slice(*span)].replace(BLANK, "")
-    return "".join(line.strip() for line in prose.splitlines())
+    return "".join(map(str.strip, prose.splitlines()))
 
 
 def gender_of(mentions: Mentions, rows: list[int], name_type: str) -> str:
@@ -70,10 +70,9 @@ def gender_of(mentions: Mentions, rows: list[int], name_type: str) -> str:
         return given
     if name_type not in ("", "PERSON"):
         return ""
-    genders = mentions["marked_gender"]
-    shown = Counter(genders[row] for row in rows if genders[row]).most_common()
-    if shown:
-        return shown[0][0] if len(shown) == 1 or shown[0][1] > shown[1][1] else ""
+    if shown := list(filter(None, map(mentions["marked_gender"].__getitem__, rows))):
+        lead = 2 * shown.count("female") - len(shown)
+        return "female" if lead > 0 else "male" if lead else ""
     if name_type and mentions.genre == EVERYDAY:
         female = sum(mentions["network_female"][row] for row in rows) / len(rows)
         return "female" if female > _SURE_OF_GENDER else "male" if female < 1 - _SURE_OF_GENDER else ""

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 
@@ -33,10 +34,14 @@ def choices_of(state: State) -> Choices:
         proposals, rows = proposals_of(state.mentions), _linked_rows(state.mentions)
         chances = choice_probabilities(proposals.links[:, 0], proposals.link_logits)
         kept = (rows >= 0).all(axis=1) & (chances > NEGLIGIBLE / 3)
-        choices: Choices = {}
-        for (anaphor, antecedent), chance in zip(rows[kept].tolist(), chances[kept].tolist(), strict=True):
-            choices.setdefault(anaphor, []).append((antecedent, chance))
-        return choices
+        anaphors, antecedents = rows[kept].T
+        options = list(zip(antecedents.tolist(), chances[kept].tolist(), strict=True))
+        cuts = np.flatnonzero(np.diff(anaphors, prepend=-1, append=-1))  # an anaphor's links stand together
+        owners = anaphors[cuts[:-1]].tolist()
+        return {
+            row: options[first:last]
+            for row, (first, last) in zip(owners, pairwise(cuts.tolist()), strict=True)
+        }
 
     return state.once("choices", gather)
 
@@ -52,6 +57,8 @@ class PooledLinks:
         self._scores: dict[int, dict[int, float]] = {}
         joins: dict[int, int] = {}
         for anaphor in sorted(choices, key=state.mentions["turn"].__getitem__):
+            if not is_first[anaphor]:  # it has its link
+                continue
             totals: defaultdict[int, float] = defaultdict(float)
             entities = [joins.get(of[antecedent], of[antecedent]) for antecedent, _ in choices[anaphor]]
             for entity, (_, chance) in zip(entities, choices[anaphor], strict=True):
@@ -61,7 +68,7 @@ class PooledLinks:
                 for entity, (antecedent, chance) in zip(entities, choices[anaphor], strict=True)
             }
             best = max(totals, key=totals.__getitem__)
-            if is_first[anaphor] and totals[best] > 1 - sum(totals.values()):
+            if totals[best] > 1 - sum(totals.values()):
                 joins[of[anaphor]] = best
 
     def score(self, anaphor: int, antecedent: int) -> float:
@@ -119,5 +126,5 @@ class NamePairs:
 
 @pair_score("network", indexed_from=NEGLIGIBLE, over_entity=True)
 def alias(state: State) -> NamePairs:
-    """That two named entities are one: the best, over their names, of the network's mean verdict on a pair."""
+    """That two named entities are one: the network's mean verdict on the likeliest pair of their names."""
     return NamePairs(state)

@@ -58,17 +58,26 @@ def packed(network: EverydayNetwork, vocabulary: Vocabulary, encoder: dict[str, 
 
 def unpacked(archive: Archive, vocabulary: Vocabulary) -> EverydayNetwork:
     """An everyday network to train on from; or a character network, with its new parts untrained."""
-    reader, header = exported_weights(archive.arrays["reader/0"]), archive.header
+    reader, header = _weights(archive, "reader"), archive.header
     shape = Shape.usual(header["labels"], list(CONVENTIONS), *reader["mix"].shape if "mix" in reader else ())
     known = header["conventions"]
     rows = [known.index(name if name in known else PLAIN_TEXT) for name in CONVENTIONS]
     network = EverydayNetwork(replace(shape, dropout=_DROPOUT), vocabulary)
     for head, part in network.named_children():
         if f"{head}/0" in archive.arrays:
-            weights, prefix = exported_weights(archive.arrays[f"{head}/0"]), f"{_ORIGINALS}/{head}/"
-            originals = {name: values for name, values in archive.arrays.items() if name.startswith(prefix)}
-            weights |= {name.removeprefix(prefix): values for name, values in tensors(originals).items()}
+            weights = _weights(archive, head)
             if "conventions.weight" in weights:
                 weights["conventions.weight"] = weights["conventions.weight"][rows]
             part.load_state_dict(weights, strict=False)
     return network
+
+
+def _weights(archive: Archive, head: str) -> dict[str, torch.Tensor]:
+    prefix = f"{_ORIGINALS}/{head}/"
+    originals = {
+        name.removeprefix(prefix): each for name, each in archive.arrays.items() if name.startswith(prefix)
+    }
+    weights = exported_weights(archive.arrays[f"{head}/0"])
+    # The mix of an encoder's layers is the only factor among the weights, and the exporter renames it.
+    mix = {"mix": each for name, each in weights.items() if name.startswith("onnx::Mul_")}
+    return weights | mix | tensors(originals)
