@@ -51,7 +51,7 @@ models: $(VENV)/installed-for-development
 # Each starts from its preset's character network.
 EVERYDAY = $(HANSIEVE) train data/everyday/corpora.yaml --work $(WORK)/checkpoints
 everyday-fast: OPTIONS = --epochs 13 --teacher google-bert/bert-base-chinese
-everyday-accurate: OPTIONS = --epochs 8
+everyday-accurate: OPTIONS = --epochs 6
 everyday-fast everyday-accurate: everyday-%: $(VENV)/installed-for-development
 	$(EVERYDAY) -c $* -o $(WORK)/$@ $(OPTIONS)
 	cp $(WORK)/$@/everyday*.npz $(BUNDLED)/$*

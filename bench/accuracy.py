@@ -9,9 +9,9 @@ from dataclasses import replace
 from cases import passes, read_cases
 from harness import Bench, measure, score, show
 
-from hansieve import Resolver, rewriting
+from hansieve import Document, Resolver
 from hansieve.cli.common import percent
-from hansieve.document import longest_only
+from hansieve.document import CONVENTIONS
 from hansieve.evaluation.metrics import CONLL_METRICS, Scores, Tally
 
 
@@ -99,21 +99,15 @@ def _chain_numbers(chains: list) -> dict:
 
 
 def text(bench: Bench) -> None:
-    """The annotator and `rewrite`, on dev as text."""
-    resolver, words, counts = Resolver(), Tally(), Counter()
-    for record in bench.records:
-        result = resolver(record.document.text)
-        key, found = set(record.document.words), set(result.document.words)
-        words += Tally(len(key & found), len(key), len(key & found), len(found))
-        chain_of = {end: number for (_, end), number in _chain_numbers(longest_only(record.chains)).items()}
-        for edit in rewriting.edits(result):
-            counts["edits"] += 1
-            counts["right"] += chain_of.get(edit.end, -1) == chain_of.get(edit.source[1])
-            counts["rewritten"] += result.text[edit.start : edit.end] in "他她它其"
-        counts["pronouns"] += sum(result.text[start:end] in "他她它其" for start, end in key)
-    rows = [["Word F1", percent(words.f1)], ["Edits", counts["edits"]]]
-    rows.append(["Edits that are right", percent(counts["right"] / counts["edits"])])
-    rows.append(["Share of 他, 她, 它 and 其 rewritten", percent(counts["rewritten"] / counts["pronouns"])])
+    """The annotator, on dev as text."""
+    rows = [["Convention", "Word F1"]]
+    for convention in CONVENTIONS:
+        resolver, words = Resolver(convention=convention), Tally()
+        for record in bench.records:
+            found = set(resolver.analyse(Document(record.document.text), "annotate").document.words)
+            key = set(record.document.words)
+            words += Tally(len(key & found), len(key), len(key & found), len(found))
+        rows.append([convention, percent(words.f1)])
     show("fast on dev as text", rows)
 
 

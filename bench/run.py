@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import everyday
 import speed
 from harness import Bench
 
@@ -12,6 +13,7 @@ SECTIONS = {
     section.__name__: section
     for section in (
         *(accuracy.presets, accuracy.elsewhere, accuracy.confidence, accuracy.text, accuracy.parts),
+        *(everyday.everyday, everyday.rewriting, everyday.novel),
         *(speed.interfaces, speed.cores, speed.scale),
     )
 }
