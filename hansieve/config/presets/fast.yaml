@@ -24,6 +24,9 @@ genres:
       prune.pruner: off
       prune.pruner_on_text: off
       vetoes.copula: off
+      vetoes.conjunct: off
+      vetoes.contrast: off
+      vetoes.other_place: off
       vetoes.other_speaker: off
       vetoes.other_i: off
       vetoes.i_is_not_you: off
@@ -66,6 +69,8 @@ conditions:
   renames:         {between: "^，?（?(原名|本名|又名|笔名|艺名|化名|别名|曾用名|[表小]?字|自?号|世称|人称|又称|俗称|[外绰]号叫?)：?“?$"}
   labels:          {between: "^(（[^（）]{1,8}）)?：$"}
   listed_with:     {between: "^([和与及跟、]|以及|伙同)$"}
+  predicates:      {between: "^(（[^（）]*）)?(，?[也就正]?[是为系]|，)$"}
+  ends_clause:     {attr: next_word, in: ["，", "。", "；"]}
   is_whose:        {between: "^[是系为]$"}
   unproposed:      {score: network_mention, below: 0.001}
   unrepeated:      {attr: text_count, below: 2}
@@ -194,6 +199,16 @@ sieves:
     mentions: all
     rules:
       likely_alias: {anaphor: [name, likely_mention], antecedent: [name, likely_mention], pair: [likely_alias]}
+  # What is said of somebody is no mention of them, but a pronoun may have been linked to it.
+  predicates:
+    genres: [everyday]
+    order: nearest
+    rules:
+      predicate:
+        anaphor: [nominal, likely_mention, ends_clause]
+        antecedent: [name, subject]
+        pair: [predicates]
+        written: false
   rank_unwritten:
     genres: [everyday]
     order: {best: entity_link}
@@ -339,6 +354,7 @@ pipeline:
   - rank_pronouns
   - merge_entities
   - rank_unwritten
+  - predicates
   - leftover_names
   - distant_names
   - leftover_pronouns
