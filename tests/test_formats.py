@@ -62,10 +62,12 @@ def udapi_entities(text):
 
 
 def udapi_chains(text):
-    return sorted(
-        sorted("".join(word.form for word in mention.words) for mention in entity.mentions)
-        for entity in udapi_entities(text)
-    )
+    """The written mentions, which are all that `clusters` has."""
+
+    def written(mention):
+        return "".join(word.form for word in mention.words if not word.is_empty())
+
+    return sorted(sorted(filter(None, map(written, entity.mentions))) for entity in udapi_entities(text))
 
 
 def strings(*names):

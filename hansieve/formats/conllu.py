@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,7 +14,7 @@ from hansieve.errors import located
 from hansieve.formats import corefud, identifiers
 from hansieve.formats.brackets import BracketError
 from hansieve.formats.conll import MAX_LINES
-from hansieve.formats.record import Record, sentence_words
+from hansieve.formats.record import Record, entities_with_dropped, sentence_words
 from hansieve.lexicon.tagsets import Token, treebank_tags, universal_tag
 from hansieve.recutting import with_joined_words
 
@@ -27,6 +27,7 @@ _NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # a token of several words, or an empty
 # The last two name entities, so they cannot outlive the ones that they name.
 _COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=")
 _DECLARATION = f"# global.Entity = {corefud.FIELDS}"
+_DROPPED_SUBJECT = "\t_\t_\tPRON" + "\t_" * 6  # an empty node's columns after its id
 
 
 class Row(NamedTuple):
@@ -39,6 +40,12 @@ class Sentence:
     comments: dict[str, str] = field(default_factory=dict)
     words: list[Row] = field(default_factory=list)
     nodes: list[Row] = field(default_factory=list)  # the words and all other rows
+
+    def empty_nodes(self, words_before: int) -> list[Row]:
+        return [row for row in self.nodes if row.cells[ID].startswith(f"{words_before}.")]
+
+    def empty_pronoun(self, words_before: int) -> Row | None:
+        return next((row for row in self.empty_nodes(words_before) if row.cells[UPOS] == "PRON"), None)
 
 
 def _comment(line: str) -> tuple[str, str]:
@@ -212,9 +219,43 @@ class ConlluRecord(Record):
         return [*body, self._newline * missing]
 
     def with_entities(self, result: Result) -> str:
-        """The record's own lines with only their coreference changed."""
-        words = [row for sentence in self.sentences for row in sentence.words]
-        entities = {words[word].line: cell for word, cell in self._brackets(result, words).items()}
+        """The record's own lines with only their coreference changed, and a node for each dropped subject."""
+        # Ids must differ across a whole file, whose documents are written by workers that never meet.
+        seed = identifiers.numbered(f"{self.line}{self.tokenised.text}", self.namesakes)
+        stamp = hashlib.blake2b(seed.encode(errors="replace"), digest_size=5).hexdigest()
+        record = self._with_empty_nodes(result) if result.dropped else self
+        return record._with_brackets(record._brackets(result, stamp))
+
+    @cached_property
+    def _firsts(self) -> list[int]:
+        """The number of words before each sentence, and in all."""
+        return list(accumulate((len(sentence.words) for sentence in self.sentences), initial=0))
+
+    def _gaps(self, result: Result) -> dict[int, tuple[int, int]]:
+        """For the offset of each dropped subject, its sentence and the words before it there."""
+        words = self.tokenised.words or []
+        following = {each.at: bisect_left(words, (each.at,)) for each in result.dropped}
+        return {
+            at: (number := bisect_right(self._firsts, word) - 1, word - self._firsts[number])
+            for at, word in following.items()
+            if word < len(words)
+        }
+
+    def _with_empty_nodes(self, result: Result) -> "ConlluRecord":
+        """An empty pronoun that is already in the right place is used, so resolving twice adds nothing."""
+        body = self.body.copy()
+        for number, before in sorted(set(self._gaps(result).values()), reverse=True):
+            sentence = self.sentences[number]
+            if not sentence.empty_pronoun(before):
+                others = sentence.empty_nodes(before)
+                earlier = [*sentence.words[:before], *others]
+                line = earlier[-1].line + 1 if earlier else sentence.nodes[0].line
+                body.insert(line, f"{before}.{len(others) + 1}{_DROPPED_SUBJECT}{self._newline}")
+        record = ConlluRecord(self.source, self.line, body, corefud.FIELDS)
+        record.tokenised = self.tokenised
+        return record
+
+    def _with_brackets(self, entities: dict[int, str]) -> str:
         body = self.body.copy()
         for line, cells in (node for sentence in self.sentences for node in sentence.nodes):
             if line in entities or any(map(cells[MISC].__contains__, _COREFERENCE)):
@@ -236,22 +277,33 @@ class ConlluRecord(Record):
             if key == "newdoc":
                 yield _DECLARATION + self._newline
 
-    def _brackets(self, result: Result, words: Sequence[Row]) -> dict[int, str]:
-        # Ids must differ across a whole file, whose documents are written by workers that never meet.
-        seed = identifiers.numbered(f"{self.line}{self.tokenised.text}", self.namesakes)
-        stamp = hashlib.blake2b(seed.encode(errors="replace"), digest_size=5)
-        firsts = list(accumulate((len(sentence.words) for sentence in self.sentences), initial=0))
-        chains = distinct(word_spans(result.clusters, self.tokenised.words or []))
+    def _brackets(self, result: Result, stamp: str) -> dict[int, str]:
+        """By line. They are placed among the nodes, since a mention's head counts its empty ones too."""
+        words = [row for sentence in self.sentences for row in sentence.words]
+        lines = [
+            line for sentence in self.sentences for line, cells in sentence.nodes if "-" not in cells[ID]
+        ]
+        nodes, gaps = {line: node for node, line in enumerate(lines)}, self._gaps(result)
+        entities = entities_with_dropped(result)
+        written = [[(each.start, each.end) for each in entity.mentions] for entity, _ in entities]
+        chains = distinct(word_spans(written, self.tokenised.words or []))
         mentions = []
-        for number, (entity, spans) in enumerate(zip(result.entities, chains, strict=True), 1):
-            name, kind = f"d{stamp.hexdigest()}.e{number}", corefud.TYPES.get(entity.type, "")
-            for start, end in spans:
-                sentence = bisect_right(firsts, start)
-                if end <= firsts[sentence]:  # CorefUD has no mention that leaves its sentence
-                    mentions.append(
-                        corefud.Described((start, end), name, kind, start + _head(words[start:end]))
-                    )
-        return corefud.write_entities(mentions)
+        for number, ((entity, dropped), spans) in enumerate(zip(entities, chains, strict=True), 1):
+            places = [  # the first row, the last and the head
+                (words[start], words[end - 1], words[start + _head(words[start:end])])
+                for start, end in spans
+                # CorefUD has no mention that leaves its sentence.
+                if end <= self._firsts[bisect_right(self._firsts, start)]
+            ]
+            for sentence, before in {gaps[each.at] for each in dropped if each.at in gaps}:
+                if row := self.sentences[sentence].empty_pronoun(before):
+                    places.append((row, row, row))
+            name, kind = f"d{stamp}.e{number}", corefud.TYPES.get(entity.type, "")
+            mentions += [
+                corefud.Described((nodes[first.line], nodes[last.line] + 1), name, kind, nodes[head.line])
+                for first, last, head in places
+            ]
+        return {lines[node]: cell for node, cell in corefud.write_entities(mentions).items()}
 
 
 def _head(words: Sequence[Row]) -> int:

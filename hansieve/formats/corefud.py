@@ -30,12 +30,12 @@ class Cell(NamedTuple):
 
 
 class Described(NamedTuple):
-    """A mention, with the fields of its opening bracket."""
+    """A mention over a document's words and empty nodes, with the fields of its opening bracket."""
 
     span: Span
     entity: str
     type: str
-    head: int  # a word of the document
+    head: int
 
 
 class Entities(NamedTuple):
@@ -90,7 +90,7 @@ def _head(nodes: Sequence[int], written: str) -> int:
 
 
 def write_entities(mentions: Iterable[Described]) -> dict[int, str]:
-    """By word: closings, then openings, then one-word mentions; but those go first where nothing opens."""
+    """By node: closings, then openings, then one-node mentions; but those go first where nothing opens."""
     opening, closing, single = (defaultdict[int, str](str) for _ in range(3))
     for (start, end), entity, kind, head in sorted(mentions, key=lambda each: (each.span[0], -each.span[1])):
         bracket = f"({entity}-{kind}-{head - start + 1}"

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from hansieve.document import Chains, Document
+from hansieve.document import Chains, Document, Dropped, Entity, Result
 from hansieve.errors import HansieveError, RecordError, located
 
 
@@ -63,6 +63,14 @@ class Record(ABC):
     def error(self, problem: str, lines_down: int = 0) -> HansieveError:
         error = located(self.source, self.line + lines_down, problem)
         return RecordError(str(error)) if self.is_skippable else error
+
+
+def entities_with_dropped(result: Result) -> list[tuple[Entity, list[Dropped]]]:
+    """Those that are written only once come last, so that the others are numbered as in `clusters`."""
+    found = {id(entity): (entity, list[Dropped]()) for entity in result.entities}
+    for each in result.dropped:
+        found.setdefault(id(each.entity), (each.entity, []))[1].append(each)
+    return list(found.values())
 
 
 def sentence_words(document: Document) -> list[list[tuple[int, str]]]:
