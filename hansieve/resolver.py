@@ -201,8 +201,14 @@ def shared_resolver(preset: str = DEFAULT_PRESET) -> Resolver:
     return Resolver(preset)
 
 
+def resolver_for(config: str | Path | Resolver) -> Resolver:
+    if isinstance(config, Resolver):
+        return config
+    return shared_resolver(config) if config in PRESETS else Resolver(config)
+
+
 def resolve(
     text: str | Document, config: str | Path = DEFAULT_PRESET, knowledge: Stated | None = None
 ) -> Result:
     """Find the entities of one text."""
-    return (shared_resolver(config) if config in PRESETS else Resolver(config)).resolve(text, knowledge)
+    return resolver_for(config).resolve(text, knowledge)

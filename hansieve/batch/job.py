@@ -89,5 +89,5 @@ class Job:
         if output in (TEXT, TEXTS) and isinstance(record, TextRecord):
             return rewritten + "\n" * (output == TEXTS and not rewritten.endswith("\n"))
         if isinstance(record, jsonl.JsonRecord) and record.chat:
-            rewritten = last_turn(record.chat, edits)
+            rewritten, edits = last_turn(record.chat, edits)
         return jsonl.line_with(record, {"rewritten": rewritten, "edits": [edit._asdict() for edit in edits]})
