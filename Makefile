@@ -7,7 +7,7 @@ CONLL := $(DATA)/conll2012-zh
 WORK ?= build/training
 BUNDLED := hansieve/models/bundled
 # Tests and type checks cover every extra. This release of PyTorch is the one that the bundled models were trained with.
-DEVELOPMENT := torch==2.13.0 -e '.[accurate,baselines,dask,dev,spacy,stanza,train]'
+DEVELOPMENT := torch==2.13.0 -e '.[accurate,baselines,dask,dev,langchain,llama-index,spacy,stanza,train]'
 # An ordinary install does this; an editable one would compile at every start where Python may not write bytecode.
 COMPILE := $(BIN)/python -m compileall -q hansieve
 
