@@ -21,6 +21,16 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.name != "test_training.py")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Encoders that tests convert stay out of the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HF_ASSETS_CACHE", folder := str(tmp_path_factory.mktemp("assets")))
+        if constants := sys.modules.get("huggingface_hub.constants"):  # which has read the variable already
+            patch.setattr(constants, "HF_ASSETS_CACHE", folder)
+        yield
+
+
 class Run(NamedTuple):
     status: int
     out: str

@@ -16,7 +16,8 @@ from conftest import ROOT
 import hansieve.integrations.spacy  # noqa: F401
 from hansieve import HansieveError, Resolver
 from hansieve.annotate import stanza as stanza_annotator
-from hansieve.models.encoder import REVISIONS, Encoder
+from hansieve.models.encoder import Encoder
+from hansieve.models.pretrained.checkpoint import REVISIONS
 from hansieve.models.store import BUNDLED
 
 

@@ -61,7 +61,7 @@ def on_cores(job: Job, chunks: Iterable[Chunk], cores: int) -> Outcomes:
 def _start(job: Job) -> None:
     global _job
     _job = job
-    os.environ["OMP_NUM_THREADS"] = "1"  # PyTorch, if it is loaded later, must not fight the other workers
+    os.environ["OMP_NUM_THREADS"] = "1"  # an encoder, if it is loaded later, must not fight the other workers
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
     threading.Thread(target=_die_with_parent, daemon=True).start()
 

@@ -97,7 +97,7 @@ class Models:
                 raise HansieveError(
                     f"{problem} (its checksum differs); name that one with --encoder, or train again"
                 )
-            self.encode = lambda chars: encoder.read(chars).numpy()
+            self.encode = encoder.read
         return kind(archive, self.vocabulary, self.encode if wanted else None)
 
     def encoder(self, layers: Sequence[int], source: str | None = None) -> "Encoder":

@@ -13,7 +13,6 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from hansieve.files import replacing
-from hansieve.models.encoder import has_bfloat16
 from hansieve.training.optimisers import Optimiser
 from hansieve.training.progress import log, progress
 
@@ -58,13 +57,20 @@ class Course(Generic[Excerpt]):
         batches = list(_batches(excerpts))
         totals: Counter[str] = Counter()
         for number, batch in enumerate(progress(batches, f"{name}, epoch {epoch + 1}")):
-            with torch.autocast(device, torch.bfloat16, enabled=has_bfloat16(device)):
+            with torch.autocast(device, torch.bfloat16, enabled=_has_bfloat16(device)):
                 losses = self.losses(batch)
             total = torch.stack([self.weights[task] * loss for task, loss in losses.items()]).sum()
             optimiser.step(total / _BATCH_CHARS, done=self.done(epoch + number / len(batches)))
             totals.update({task: loss.item() / _BATCH_CHARS for task, loss in losses.items()})
         means = ", ".join(f"{task} {total / len(batches):.3f}" for task, total in totals.items())
         log.info("%s, epoch %d of %d: %s", name, epoch + 1, self.epochs, means)
+
+
+def _has_bfloat16(device: str) -> bool:
+    """Whether the hardware multiplies bfloat16 natively; emulation is slower than float32."""
+    if device.startswith("cuda"):
+        return bool(torch.cuda.is_bf16_supported())
+    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def _batches(excerpts: Sequence[Excerpt]) -> Iterator[list[Excerpt]]:

@@ -52,7 +52,7 @@ def _read(encoder: Encoder, words: list[str], layer: int) -> torch.Tensor:
     runs = [list(run) for _, run in groupby(words, len)]
     batches = [run[low : low + _BATCH] for run in runs for low in range(0, len(run), _BATCH)]
     batches_read = map(encoder.read_batch, progress(batches, "vocabulary"))
-    return torch.cat([vectors[:, :, layer].float().mean(1) for vectors in batches_read])
+    return torch.cat([torch.from_numpy(vectors[:, :, layer]).mean(1) for vectors in batches_read])
 
 
 def _compress(vectors: torch.Tensor, width: int) -> Array:

@@ -38,8 +38,9 @@ class EncodedTexts:
         ):
             self._path(chars).parent.mkdir(exist_ok=True)
             with replacing(self._path(chars)) as scratch, scratch.open("wb") as stream:
+                vectors = torch.from_numpy(encoder.read(chars))
                 # NumPy has no bfloat16, so its bits are stored as integers.
-                np.save(stream, encoder.read(chars).bfloat16().view(torch.int16).numpy())
+                np.save(stream, vectors.bfloat16().view(torch.int16).numpy())
 
     def get(self, chars: str, start: int, length: int) -> torch.Tensor:
         stored = np.load(self._path(chars), mmap_mode="r")[start : start + length]
