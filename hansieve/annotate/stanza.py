@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from opencc import OpenCC
-
 from hansieve.annotate.tetra import ROOT
 from hansieve.document import NAME_TYPES, Document, Name, Trees
 from hansieve.errors import HansieveError, requiring
@@ -17,7 +15,6 @@ from hansieve.recutting import with_joined_words
 
 _PIPELINE_IN_USE = threading.Lock()
 _PIECE = re.compile(r"([\u3400-\u9fff\U00020000-\U0003ffff]+)|[^\x00-\x7f]")  # Han characters, or another
-_converter = cache(OpenCC)
 
 
 def as_stanza_split_it(parsed: Any) -> Document:
@@ -100,6 +97,13 @@ def _simplified(run: str) -> str:
         return run  # Taiwan's table would spoil simplified text
     converted: str = _converter("tw2s").convert(run)
     return converted if len(converted) == len(run) else fold(run)  # offsets must hold
+
+
+@cache
+def _converter(table: str) -> Any:
+    with requiring("stanza"):
+        from opencc import OpenCC
+    return OpenCC(table)
 
 
 @cache

@@ -6,8 +6,7 @@ Folding never changes a text's length, so offsets into the folded text are offse
 import re
 import unicodedata
 from functools import cache
-
-from opencc import OpenCC
+from pathlib import Path
 
 # The marks as they are after folding.
 QUOTES, INNER_QUOTES, STRAIGHT_QUOTE = "“”", "‘’", '"'
@@ -21,8 +20,9 @@ _STRAIGHT_QUOTES = re.compile(r'"([^"]{0,2000})"')
 
 
 @cache
-def _simplifier() -> OpenCC:
-    return OpenCC("t2s")
+def _simplified() -> dict[str, str]:
+    lines = Path(__file__).with_name("simplified.txt").read_text(encoding="utf-8").splitlines()
+    return {pair[0]: pair[1] for line in lines if not line.startswith("#") for pair in line.split()}
 
 
 class _Folds(dict[int, str]):
@@ -32,7 +32,7 @@ class _Folds(dict[int, str]):
         char = chr(code)
         folded = unicodedata.normalize("NFKC", char).lower()
         if unicodedata.category(char) == "Lo":
-            folded = _simplifier().convert(folded)
+            folded = _simplified().get(folded, folded)
         if _EMOJI.match(char):
             folded = "…"  # it ends a clause likewise; as an unknown sign, it would pass for part of a name
         elif len(folded) != 1:
