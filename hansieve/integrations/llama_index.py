@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from hansieve.config.loading import DEFAULT_PRESET
+from hansieve.config.loader import DEFAULT_PRESET
 from hansieve.errors import requiring
 from hansieve.integrations.chunks import metadata_of, passages_of
 from hansieve.resolver import Resolver, resolver_for

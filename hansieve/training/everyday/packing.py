@@ -79,5 +79,6 @@ def _weights(archive: Archive, head: str) -> dict[str, torch.Tensor]:
     }
     weights = exported_weights(archive.arrays[f"{head}/0"])
     # The mix of an encoder's layers is the only factor among the weights, and the exporter renames it.
-    mix = {"mix": each for name, each in weights.items() if name.startswith("onnx::Mul_")}
-    return weights | mix | tensors(originals)
+    for name in [name for name in weights if name.startswith("onnx::Mul_")]:
+        weights["mix"] = weights.pop(name)
+    return weights | tensors(originals)
