@@ -81,6 +81,15 @@ class Experiments:
             rows.append([*labels, *figures([whole.scores]), *paper])
         show("Table 2: mentions, trees and names", ["Mentions", "Trees", "Names", *SCORE_HEADINGS], rows)
 
+    def footnote_4(self) -> None:
+        rows = []
+        for trees, names in product(TREES, NAMES):
+            [whole] = ablate(self._trials(Oracle("gold-boundaries", trees, names)))
+            gain = whole.scores.conll - self._oracles["system", trees, names].scores.conll
+            rows.append([TREES[trees], NAMES[names], *figures([whole.scores]), f"{100 * gain:+z.1f}"])
+        headings = ["Trees", "Names", *SCORE_HEADINGS[:-2], "Gain over system mentions"]
+        show("Footnote 4: gold mention boundaries", headings, rows)
+
     def table_3(self) -> None:
         found: dict[tuple[str, str], Tally] = {}
         for trees, mentions in (("System", "system"), ("Gold", "gold-trees")):
@@ -171,6 +180,7 @@ def main() -> None:
             Resolver("paper"), inputs_with_keys(options.key, options.input, "utf-8", print)
         )
         experiments.table_2()
+        experiments.footnote_4()
         experiments.table_3()
         experiments.tables_4_and_5()
         experiments.tests()

@@ -13,6 +13,7 @@ from hansieve.formats import jsonl, terminal
 from hansieve.formats.record import Record
 from hansieve.formats.text import TextRecord
 from hansieve.knowledge.facts import KnowledgeError
+from hansieve.knowledge.given import with_only_mentions
 from hansieve.passages import last_turn
 from hansieve.resolver import Resolver
 
@@ -46,6 +47,7 @@ class Job:
     convention: str | None = None
     singletons: bool = False
     standalone: rewriting.Units | None = None
+    mentions_given: bool = False
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -74,8 +76,13 @@ class Job:
         return Outcome(len(chunk.records), output, failures, warnings, chunk.part)
 
     def _resolved(self, record: Record) -> Result:
+        document = record.document
+        if self.mentions_given:
+            if not (chains := record.chains):
+                record.warnings.append(f"{record.source} has documents that mark no mentions to link")
+            document = with_only_mentions(document, chains)
         try:
-            return self.resolver.resolve(record.document)
+            return self.resolver.resolve(document)
         except KnowledgeError as error:
             raise record.error(str(error)) from None
 

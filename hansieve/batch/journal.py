@@ -42,6 +42,7 @@ def fingerprint(job: Job, files: Sequence[InputFile], settings: object) -> str |
         job.convention,
         job.singletons,
         job.standalone,
+        job.mentions_given,
         settings,
     )
     names = [file.name for file in files]  # they become ids

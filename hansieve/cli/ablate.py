@@ -47,9 +47,10 @@ def register(commands: Commands) -> None:
     oracles = parser.add_argument_group("oracles", "Gold mentions, trees and names come from KEY.")
     oracles.add_argument(
         "--mentions",
-        choices=("system", "perfect-pruning", "gold-trees", "gold"),
+        choices=("system", "perfect-pruning", "gold-trees", "gold-boundaries", "gold"),
         default="system",
-        help="the config's own; its candidates that are gold; its own, from gold trees; or all gold ones",
+        help="the config's own; its candidates that are gold; its own, from gold trees; "
+        "every gold phrase and mention, to be pruned; or just the gold mentions",
     )
     oracles.add_argument(
         "--trees", choices=("given", "gold"), default="given", help="for computing attributes"

@@ -43,6 +43,12 @@ def register(commands: Commands) -> None:
         "--min-confidence", type=common.probability, default=0, metavar="P", help="cut less confident links"
     )
     resolving.add_argument("--singletons", action="store_true", help="also give what is mentioned only once")
+    resolving.add_argument(
+        "--mentions",
+        choices=("system", "given"),
+        default="system",
+        help="find them (the default), or link exactly those that the input marks",
+    )
     rewriter.add_argument(
         "--standalone",
         choices=rewriting.UNITS,
@@ -82,6 +88,7 @@ def _run(options: Options, *, rewrites: bool, to: str | None) -> int:
         options.convention,
         not rewrites and options.singletons,
         options.standalone if rewrites else None,
+        not rewrites and options.mentions == "given",
     )
     job.resolver  # a faulty config is refused before anything is read or started  # noqa: B018
     run = Run(job, options.inputs, files, reading, to, options.resume, partial(_outcomes, job, options))

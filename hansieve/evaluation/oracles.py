@@ -7,10 +7,12 @@ from typing import Literal
 
 from hansieve import formats
 from hansieve.analysis import Analysis
-from hansieve.document import Chains, Document, word_spans
+from hansieve.document import Chains, Document, Span, word_spans
 from hansieve.errors import located
 from hansieve.evaluation.alignment import Annotation, matched
 from hansieve.formats.record import Record
+from hansieve.knowledge.given import with_only_mentions
+from hansieve.mention.extraction import phrases
 from hansieve.resolver import Resolver
 from hansieve.sieves.rules import Rulebook
 
@@ -22,7 +24,7 @@ class Oracle:
     "given" is the input's own, or else the annotator's; "system" names are always the annotator's.
     """
 
-    mentions: Literal["system", "perfect-pruning", "gold-trees", "gold"] = "system"
+    mentions: Literal["system", "perfect-pruning", "gold-trees", "gold-boundaries", "gold"] = "system"
     trees: Literal["given", "gold"] = "given"
     names: Literal["given", "system", "gold", "none"] = "given"
 
@@ -70,27 +72,28 @@ def trial_of(resolver: Resolver, document: Document, key: Record, oracle: Oracle
         _with_names(with_mentions(document, key, oracle), key, oracle), "extract"
     )
     spans = set(found.mentions.spans)
-    if oracle.trees == "gold" or oracle.mentions == "gold-trees":
+    if oracle.trees == "gold" or oracle.mentions in ("gold-trees", "gold-boundaries"):
         gold = _gold(key, document, "trees")
         # Names stay as they were, so that gold tags do not improve them.
         on_gold_trees = resolver.analyse(replace(found.document, tags=gold.tags, trees=gold.trees), "extract")
         described = on_gold_trees if oracle.trees == "gold" else found
-        spans = set(on_gold_trees.mentions.spans) if oracle.mentions == "gold-trees" else spans
+        if oracle.mentions == "gold-trees":
+            spans = set(on_gold_trees.mentions.spans)
+        elif oracle.mentions == "gold-boundaries":  # as in CoNLL-2012: all that could be a mention
+            spans = {*phrases(on_gold_trees.mentions), *_gold_spans(key, found.document)}
     if is_pruned := oracle.mentions == "perfect-pruning":
-        right = {span for chain in word_spans(key.chains, found.document.words or []) for span in chain}
+        right = _gold_spans(key, found.document)
         spans -= {found.mentions.spans[row] for row in found.mentions.phrase_rows} - right
     described.mentions = described.mentions.with_spans(spans)
     return Trial(resolver, described, key.chains, is_pruned)
 
 
 def with_mentions(document: Document, key: Record, oracle: Oracle) -> Document:
-    """Gold mentions are given as a user would give them."""
-    if oracle.mentions != "gold":
-        return document
-    spans = sorted({span for chain in key.chains for span in chain if document.text[slice(*span)].strip()})
-    return replace(
-        document, knowledge={**(document.knowledge or {}), "mentions": spans, "only_mentions": True}
-    )
+    return with_only_mentions(document, key.chains) if oracle.mentions == "gold" else document
+
+
+def _gold_spans(key: Record, document: Document) -> set[Span]:
+    return {span for chain in word_spans(key.chains, document.words or []) for span in chain}
 
 
 def _with_names(document: Document, key: Record, oracle: Oracle) -> Document:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import msgspec
 
@@ -12,6 +13,7 @@ from hansieve.evaluation.mistakes import Review, review
 from hansieve.evaluation.traces import traced
 from hansieve.formats.jsonl import JsonRecord
 from hansieve.formats.record import Record
+from hansieve.knowledge.given import with_only_mentions
 from hansieve.resolver import Resolver
 from hansieve.sieves.rules import PHRASES_ONLY
 from hansieve.sieves.trace import Trace
@@ -36,6 +38,7 @@ class _StatedEntity(msgspec.Struct):
 class _Run:
     resolver: Resolver
     reads_key: bool  # a JSON-lines response has lost the trees of its input, and the key may have them
+    mentions_given: bool
 
 
 class Reviewer:
@@ -43,7 +46,10 @@ class Reviewer:
 
     def __init__(self, resolvers: Sequence[Resolver], longest: bool = False) -> None:
         self._resolver, self._longest = resolvers[0], longest
-        self._runs = [_Run(resolver, reads_key) for resolver in resolvers for reads_key in (False, True)]
+        self._runs = [
+            _Run(resolver, reads_key, mentions_given)
+            for mentions_given, resolver, reads_key in product((False, True), resolvers, (False, True))
+        ]
         self._reproduced = 0
         self.unexplained = 0
 
@@ -51,7 +57,7 @@ class Reviewer:
         key, has_text = pair.key.record, None not in list(pair.response.units[:1])
         chains = _in_characters(pair)
         for run, linked, trace in self._traces(
-            pair.response.record.document if has_text else key.document, key.document
+            pair.response.record.document if has_text else key.document, chains, key
         ):
             result = run.resolver.branch(linked, after="link").result
             if _unordered(result.clusters) == _unordered(chains):
@@ -65,10 +71,17 @@ class Reviewer:
         phrases = self._resolver.analyse(key.document, "extract", PHRASES_ONLY).mentions
         return review(result, key.chains, phrases, None, self._longest)
 
-    def _traces(self, response: Document, key: Document) -> Iterator[tuple[_Run, Analysis, Trace]]:
+    def _traces(
+        self, response: Document, chains: Chains, key: Record
+    ) -> Iterator[tuple[_Run, Analysis, Trace]]:
+        has_only_gold = set().union(*chains) <= set().union(*key.chains)
         for run in list(self._runs) if self._reproduced or self.unexplained < _TRIALS else ():
-            extracted = run.resolver.analyse(key if run.reads_key else response, "extract")
-            yield run, *traced(run.resolver, extracted)
+            document = key.document if run.reads_key else response
+            if run.mentions_given:
+                if not has_only_gold:
+                    continue
+                document = with_only_mentions(document, key.chains)
+            yield run, *traced(run.resolver, run.resolver.analyse(document, "extract"))
 
 
 def _in_characters(pair: Matched) -> Chains:
