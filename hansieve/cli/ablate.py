@@ -1,15 +1,15 @@
 """`ablate`: what each part of a config is worth."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hansieve.cli import common
+from hansieve.cli import common, figures
 from hansieve.cli.common import Commands, Options, percent
-from hansieve.cli.output import print_json, print_lines, signed
+from hansieve.cli.score import TITLES
 from hansieve.errors import located
 from hansieve.evaluation.metrics import CONLL_METRICS
+from hansieve.evaluation.tables import Cells
 from hansieve.formats.streams import write_text
 from hansieve.resolver import Resolver
 from hansieve.sieves.rules import Rulebook
@@ -40,10 +40,9 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--orders", type=common.positive, default=5, metavar="N", help="how many (default: %(default)s)"
     )
-    parser.add_argument("--seed", type=int, default=0, help="of the random orders")
-    parser.add_argument("--csv", type=Path, metavar="FILE", help="also write the rows here")
-    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="also draw them here")
-    common.add_scoring(parser)
+    parser.add_argument("--seed", type=int, default=0, help="of the random orders and the bootstrap")
+    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="also draw the rows here")
+    figures.add_options(parser)
     oracles = parser.add_argument_group("oracles", "Gold mentions, trees and names come from KEY.")
     oracles.add_argument(
         "--mentions",
@@ -65,7 +64,7 @@ def register(commands: Commands) -> None:
 
 def ablate(options: Options) -> None:
     """Measure what each sieve, rule and veto of a config is worth."""
-    from hansieve.evaluation import ablation, reports
+    from hansieve.evaluation import ablation, chart, reports
     from hansieve.evaluation.oracles import Oracle, inputs_with_keys, trial_of, with_mentions
     from hansieve.evaluation.rulebooks import in_use, sieves_with_rules
 
@@ -81,16 +80,16 @@ def ablate(options: Options) -> None:
         added=sieves_with_rules(rulebooks) if "added" in wanted else (),
         longest=options.longest_only,
     )
-    rows = reports.rows_of(outcomes)
-    if options.json:
-        print_json(rows)
-    else:
-        groups = [list(group) for _, group in groupby(rows, lambda row: row["experiment"])]
-        cells = [cells for group in groups for cells in _table(group, reports.labels(group))]
-        print_lines([common.table(cells[1:])])
-    for path, render in ((options.csv, reports.as_csv), (options.chart, reports.as_svg)):
-        if path:
-            write_text(path, render(rows))
+    rows = reports.rows_of(outcomes, options.seed)
+    figures.give(
+        options,
+        tables=[_table(experiment, group) for experiment, group in reports.labelled(rows).items()],
+        notes=[figures.method(len(pairs), options.seed)],
+        as_json=rows,
+        csv_rows=rows,
+    )
+    if options.chart:
+        write_text(options.chart, chart.as_svg(rows))
 
 
 def _variants(
@@ -111,23 +110,16 @@ def _variants(
         yield variants.without_learning(resolver)
 
 
-def _table(rows: Sequence[dict[str, Any]], labels: Sequence[str]) -> Iterator[list[object]]:
-    links = ["Links", "Precision"] if rows[0]["links"] is not None else ["", ""]
-    heading: list[object] = [
-        rows[0]["experiment"].capitalize(),
-        "MUC",
-        "B³",
-        "CEAF-e",
-        "CoNLL",
-        "Change",
-        *links,
-    ]
-    yield [""] * len(heading)
-    yield heading
-    for label, row in zip(labels, rows, strict=True):
-        scores = [percent(row[f"{name}_f1"]) for name in CONLL_METRICS]
-        made = [
-            "" if row["links"] is None else row["links"],
-            percent(row["link_precision"]) if row["links"] else "",
-        ]
-        yield [f"  {label}", *scores, percent(row["conll"]), signed(row["change"]), *made]
+def _table(experiment: str, rows: Sequence[tuple[str, dict[str, Any]]]) -> Cells:
+    """Each row of an experiment has the same columns."""
+    has_change, has_links = (rows[0][1][column] is not None for column in ("p", "links"))
+    heading = [experiment.capitalize(), *(TITLES[name] for name in (*CONLL_METRICS, "conll"))]
+    cells = [heading + ["Change", *figures.CHANGE_HEADINGS] * has_change + ["Links", "Precision"] * has_links]
+    for label, row in rows:
+        line = [f"  {label}", *(percent(row[f"{name}_f1"]) for name in CONLL_METRICS), percent(row["conll"])]
+        if has_change:
+            line += figures.change_cells(row["change"], row["low"], row["high"], row["p"])
+        if has_links:
+            line += [row["links"], percent(row["link_precision"]) if row["links"] else ""]
+        cells.append(line)
+    return cells

@@ -98,14 +98,17 @@ def add_config(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_scoring(parser: argparse.ArgumentParser) -> None:
+def add_scoring(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
+    """Returns the ways of printing, of which a user may choose one."""
     parser.add_argument(
         "--longest-only",
         action="store_true",
         help="ignore mentions that end where a longer one of their entity ends, as results on plain text do",
     )
-    parser.add_argument("--json", action="store_true", help="print JSON, not a table")
     add_encoding(parser)
+    styles = parser.add_mutually_exclusive_group()
+    styles.add_argument("--json", action="store_true", help="print JSON, not a table")
+    return styles
 
 
 def amended(config: LoadedConfig, options: Options) -> LoadedConfig:

@@ -1,17 +1,17 @@
 """`score`: a response against a key."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import get_args
 
-from hansieve.cli import common
+from hansieve.cli import common, figures
 from hansieve.cli.common import Commands, Options, percent
-from hansieve.cli.output import print_json, print_lines
 from hansieve.evaluation.alignment import Matched, matched_files, official_protocol
 from hansieve.evaluation.metrics import CONLL_METRICS, FURTHER, REPORTED, Scores
 from hansieve.evaluation.protocol import Match, Protocol, Singletons
+from hansieve.evaluation.tables import Cells
 
 TITLES = {
     "muc": "MUC",
@@ -24,6 +24,7 @@ TITLES = {
     "anaphors": "Anaphor links",
     "links": "Pair links",
     "bcub_entity": "B³ by entity",
+    "conll": "CoNLL",
 }
 
 
@@ -35,7 +36,7 @@ def register(commands: Commands) -> None:
     )
     common.add_source_format(parser)
     add_protocol(parser)
-    common.add_scoring(parser)
+    figures.add_options(parser)
 
 
 def add_protocol(parser: argparse.ArgumentParser) -> None:
@@ -76,23 +77,32 @@ def score(options: Options) -> None:
         total += scores
         genres[pair.key.genre] = genres.get(pair.key.genre, Scores()) + scores
     genres = {genre or "other": scores for genre, scores in sorted(genres.items())} if any(genres) else {}
-    if options.json:
-        by_genre = {"genres": {genre: scores.as_dict() for genre, scores in genres.items()}} if genres else {}
-        print_json(total.as_dict() | by_genre | {"settings": asdict(protocol)})
-    else:
-        by_genre_table = ["", _genre_table(genres)] if genres else []
-        print_lines([_metric_table(total), *by_genre_table, "", *settings_lines(protocol, pairs)])
+    by_genre = {"genres": {genre: scores.as_dict() for genre, scores in genres.items()}} if genres else {}
+    figures.give(
+        options,
+        tables=[_metric_table(total), *([_genre_table(genres)] if genres else [])],
+        notes=settings_lines(protocol, pairs),
+        as_json=total.as_dict() | by_genre | {"settings": asdict(protocol)},
+        csv_rows=[row for genre, each in [("all", total), *genres.items()] for row in _csv_rows(genre, each)],
+    )
 
 
-def _metric_table(total: Scores) -> str:
+def _csv_rows(genre: str, scores: Scores) -> Iterator[dict[str, object]]:
+    """The two figures that have no recall or precision stand under `f1`, as in the table."""
+    for metric, value in scores.as_dict().items():
+        found = value if isinstance(value, dict) else {"recall": None, "precision": None, "f1": value}
+        yield {"genre": genre, "metric": metric, **found}
+
+
+def _metric_table(total: Scores) -> Cells:
     rows = [[TITLES[name], *map(percent, total.figures(name).values())] for name in (*REPORTED, *FURTHER)]
     rows.append(["ACE-style value", "", "", percent(total.ace_value)])
-    return common.table([["", "Recall", "Precision", "F1"], *rows, ["CoNLL", "", "", percent(total.conll)]])
+    return [["", "Recall", "Precision", "F1"], *rows, ["CoNLL", "", "", percent(total.conll)]]
 
 
-def _genre_table(genres: dict[str, Scores]) -> str:
+def _genre_table(genres: dict[str, Scores]) -> Cells:
     rows = [
         [genre, *(percent(each[name].f1) for name in CONLL_METRICS), percent(each.conll)]
         for genre, each in genres.items()
     ]
-    return common.table([["F1 by genre", *(TITLES[name] for name in CONLL_METRICS), "CoNLL"], *rows])
+    return [["F1 by genre", *(TITLES[name] for name in CONLL_METRICS), "CoNLL"], *rows]

@@ -1,15 +1,17 @@
 """Whether two systems differ by more than the choice of documents would explain."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 
 from hansieve.errors import HansieveError
-from hansieve.evaluation.metrics import CONLL_METRICS, Scores, Tally
+from hansieve.evaluation.metrics import CONLL_METRICS, Scores
 
 RESAMPLES = 2000
 LEVEL = 0.95
+_COUNTS = attrgetter("recalled", "in_key", "correct", "in_response")
 
 
 @dataclass(frozen=True)
@@ -38,35 +40,53 @@ def compare(
     seed: int = 0,
 ) -> Comparison:
     """Compare two systems' scores for the same documents, in the same order, by the mean F1 of `metrics`."""
-    if len(first) != len(second) or not first:
-        raise HansieveError(
-            f"a comparison needs the same documents twice, not {len(first)} and {len(second)}"
-        )
+    return compare_with_mean(first, [second], metrics, resamples=resamples, seed=seed)
+
+
+def compare_with_mean(
+    first: Sequence[Scores],
+    runs: Sequence[Sequence[Scores]],
+    metrics: Sequence[str] = CONLL_METRICS,
+    *,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+) -> Comparison:
+    """The same, where the second system's score is the mean of several runs'."""
     size = len(first)
+    for run in runs:
+        if len(run) != size or not size:
+            raise HansieveError(f"a comparison needs the same documents twice, not {size} and {len(run)}")
     # Shaped (documents, systems, metrics, counts).
     counts = np.array(
         [
-            [[astuple(each[name]) for name in metrics] for each in pair]
-            for pair in zip(first, second, strict=True)
+            [[_COUNTS(each[name]) for name in metrics] for each in its]
+            for its in zip(first, *runs, strict=True)
         ]
     )
-    generator = np.random.default_rng(seed)
-    resampled = [_gain(counts[generator.integers(size, size=size)].sum(0)) for _ in range(resamples)]
-    low, high = np.quantile(resampled, [(1 - LEVEL) / 2, (1 + LEVEL) / 2]).tolist()
-    one, other = map(_mean_f1, counts.sum(0).tolist())
-    return Comparison(one, other, other - one, low, high, _paired_t(list(map(_gain, counts))), size)
+    generator = np.random.default_rng(abs(seed))
+    resampled = [counts.take(generator.integers(size, size=size), 0).sum(0) for _ in range(resamples)]
+    low, high = np.quantile(_gains(np.array(resampled)), [(1 - LEVEL) / 2, (1 + LEVEL) / 2]).tolist()
+    one, *others = _mean_f1(total := counts.sum(0)).tolist()
+    other = sum(others) / len(others)
+    return Comparison(one, other, float(_gains(total)), low, high, _paired_t(_gains(counts)), size)
 
 
-def _mean_f1(counts: Sequence[Sequence[float]]) -> float:
-    return sum(Tally(*each).f1 for each in counts) / len(counts)
+def _mean_f1(counts: np.ndarray) -> np.ndarray:
+    """`Tally.f1` for whole arrays, as an ablation resamples each of its many rows."""
+    recall, precision = _ratio(counts[..., 0], counts[..., 1]), _ratio(counts[..., 2], counts[..., 3])
+    return np.asarray(_ratio(2 * recall * precision, recall + precision).mean(-1))
 
 
-def _gain(counts: np.ndarray) -> float:
-    one, other = counts.tolist()
-    return _mean_f1(other) - _mean_f1(one)
+def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    return np.asarray(np.divide(part, whole, out=np.zeros(part.shape), where=whole != 0))
 
 
-def _paired_t(gains: Sequence[float]) -> float:
+def _gains(counts: np.ndarray) -> np.ndarray:
+    scores = _mean_f1(counts)
+    return np.asarray((scores[..., 1:] - scores[..., :1]).mean(-1))
+
+
+def _paired_t(gains: np.ndarray) -> float:
     """The statistic is undefined for one document, and where every document gains the same."""
     from scipy.stats import ttest_1samp  # slow to import
 
