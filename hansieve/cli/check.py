@@ -48,16 +48,19 @@ def check(options: Options) -> int:
     if options.json:
         print_json({"ok": is_ok, "error": None, "rules": list(map(asdict, reports))})
     else:
+        at_fault = [each for each in reports if each.failures or each.warnings]
         rows = [
-            [each.rule, each.state, each.examples or "none", len(each.failures) or ""] for each in reports
+            [each.rule, each.state, each.examples or "none", len(each.failures) or ""]
+            for each in at_fault or reports
         ]
         counts = several(len(reports), "rule"), several(sum(each.examples for each in reports), "example")
         print_lines(
             [
+                *(f"failed: {failure}" for failure in failures),
+                *(f"warning: {warning}" for warning in warnings),
+                *[""] * bool(at_fault),
                 common.table([["Rule", "State", "Examples", "Failed"], *rows], left=2),
                 "",
-                *(f"warning: {warning}" for warning in warnings),
-                *(f"failed: {failure}" for failure in failures),
                 f"{', '.join(counts)}: {len(failures)} failed, {several(len(warnings), 'warning')}",
             ]
         )

@@ -1,15 +1,18 @@
 """Turns a loaded config into rulebooks, checking every name that it uses."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from hansieve.config import schema
 from hansieve.config.conditions import ConditionCompiler
+from hansieve.config.knowledge import is_knowledge_filter
 from hansieve.config.loader import LoadedConfig
 from hansieve.config.parser import KeyPath
 from hansieve.mention.extraction import SOURCES
 from hansieve.sieves import rules
 from hansieve.sieves.conditions import MentionCondition, PairCondition
+from hansieve.sieves.recency import NthLast
 from hansieve.sieves.scores import PAIR_SCORES
 
 
@@ -58,6 +61,11 @@ def compile_rulebook(
     return _RulebookCompiler(loaded, genre, settings or settings_for(loaded.config, genre)).compile()
 
 
+def _opposite(term: rules.Term[Any]) -> rules.Term[Any]:
+    name = term.name.removeprefix("not ") if term.negated else f"not {term.name}"
+    return rules.Term(name, term.condition, not term.negated)
+
+
 class _RulebookCompiler:
     def __init__(self, loaded: LoadedConfig, genre: str, settings: schema.Settings) -> None:
         self._config, self._origins = loaded.config, loaded.origins
@@ -66,17 +74,16 @@ class _RulebookCompiler:
         self._conditions: dict[str, MentionCondition | PairCondition] = loaded.python_conditions | {
             name: compiler.compile(name, spec) for name, spec in self._config.conditions.items()
         }
+        for name, spec in self._config.conditions.items():
+            if spec.of and isinstance(condition := self._conditions[name], NthLast):
+                counted = self._terms(spec.of, ("conditions", name, "of"), MentionCondition)
+                self._conditions[name] = replace(condition, counted=counted)
 
     def compile(self) -> rules.Rulebook:
         config = self._config
         self._check_names()
-        filters = [
-            (
-                rules.Filter(name, self._terms(spec.mention, ("prune", name, "mention"), MentionCondition)),
-                spec,
-            )
-            for name, spec in config.prune.items()
-        ]
+        kept = self._terms(config.keep, ("keep",), MentionCondition)
+        filters = [(self._filter(name, spec, kept), spec) for name, spec in config.prune.items()]
         vetoes = [
             (rules.Pattern(name, *self._body(spec, ("vetoes", name)), sees_all=spec.sees == "all"), spec)
             for name, spec in config.vetoes.items()
@@ -131,6 +138,13 @@ class _RulebookCompiler:
         return self._switches.get(switch) != "off" and (
             genres is None or self._genre in map(str.lower, genres)
         )
+
+    def _filter(self, name: str, spec: schema.Filter, kept: Sequence[rules.Term[Any]]) -> rules.Filter:
+        """It spares what the config keeps, unless the user's own list of mentions rules that out."""
+        terms = self._terms(spec.mention, ("prune", name, "mention"), MentionCondition)
+        if kept and not is_knowledge_filter(name):
+            terms += tuple(map(_opposite, kept))
+        return rules.Filter(name, terms)
 
     def _sieve(self, name: str, spec: schema.Sieve) -> rules.Sieve:
         where = ("sieves", name)

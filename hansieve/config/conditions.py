@@ -14,6 +14,7 @@ from hansieve.mention.relations import RELATIONS
 from hansieve.mention.table import ATTRIBUTES
 from hansieve.sieves import conditions
 from hansieve.sieves.conditions import MentionCondition, PairCondition
+from hansieve.sieves.recency import NthLast
 from hansieve.sieves.scores import PAIR_SCORES
 
 _COMPARISONS: dict[str, type[conditions.Comparison]] = {
@@ -22,6 +23,8 @@ _COMPARISONS: dict[str, type[conditions.Comparison]] = {
     "agree": conditions.Agree,
     "differ": conditions.Differ,
     "subset": conditions.Subset,
+    "inside": conditions.Inside,
+    "contains": conditions.Contains,
 }
 # Each kind of condition is known by its leading key, and may have these others.
 FORMS: dict[str, tuple[str, ...]] = {
@@ -30,7 +33,8 @@ FORMS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(_COMPARISONS, ("with", "over")),
     "relation": (),
     "between": (),
-    "within": (),
+    "within": ("unit",),
+    "nth_last": ("of",),
 }
 MEANINGS = {
     "attr": "A mention's attribute is in a list, matches a regular expression or "
@@ -42,9 +46,14 @@ MEANINGS = {
     "agree": "Like `shares`, but true if either value is unknown.",
     "differ": "Both values are known, and have nothing in common.",
     "subset": "All of the anaphor's values are among the antecedent's.",
+    "inside": "The anaphor's value is a part of the antecedent's string, or all of it; false if unknown.",
+    "contains": "Like `inside`, the other way round.",
     "relation": "The two mentions stand in this relation.",
     "between": "The anaphor follows closely, and the text between the two matches a regular expression.",
-    "within": "They are at most this many sentences apart.",
+    "within": "They are at most this many sentences apart. "
+    "With `unit: words`, at most this many words lie between them.",
+    "nth_last": "Counting back from the anaphor, the antecedent has this place among the mentions "
+    "that meet the conditions under `of`; 1 is the nearest.",
 }
 MENTION_SCORES = [name for name, each in ATTRIBUTES.items() if each.kind == "number" and each.needs]
 
@@ -66,7 +75,11 @@ class ConditionCompiler:
             raise self._origins.error((*where, key), f"`{key}` does not go with `{form}`")
         value, check = given[form], self._origins.check_name
         if form == "within":
-            return conditions.Within(value)
+            return conditions.WithinWords(value) if spec.unit == "words" else conditions.Within(value)
+        if form == "nth_last":
+            if value < 1:
+                raise self._origins.error((*where, form), "`nth_last` counts from 1, the nearest mention")
+            return NthLast(value)  # the rulebook's compiler adds `of`, once it has every condition
         if form == "between":
             return conditions.Between(compile_search(value, (*where, form), self._origins))
         if form == "relation":
@@ -81,10 +94,19 @@ class ConditionCompiler:
         check((*where, form), "attribute", value, ATTRIBUTES)
         if form in _COMPARISONS:
             check((*where, "with"), "attribute", spec.counterpart or value, ATTRIBUTES)
+            if form in ("inside", "contains"):
+                self._check_strings(where, value, spec.counterpart or value)
             return _COMPARISONS[form](value, spec.counterpart or value, spec.over == "entity")
         if len(given.keys() - {form, "above", "below"}) + bool(given.keys() & {"above", "below"}) > 1:
             raise self._origins.error(where, "a condition makes one test; give the second a name of its own")
         return self._on_mention(value, spec, where)
+
+    def _check_strings(self, where: KeyPath, *attributes: str) -> None:
+        for name in attributes:
+            if (kind := ATTRIBUTES[name].kind) in ("number", "flag"):
+                raise self._origins.error(
+                    where, f"`{name}` is a {kind}, not a string; compare it with `same`"
+                )
 
     def _on_mention(self, attribute: str, spec: schema.Condition, where: KeyPath) -> MentionCondition:
         kind = ATTRIBUTES[attribute].kind

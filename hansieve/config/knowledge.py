@@ -19,6 +19,10 @@ def _rules() -> Config:
     return msgspec.convert(parse_file(Path(__file__).with_suffix(".yaml")).data, Config, strict=False)
 
 
+def is_knowledge_filter(name: str) -> bool:
+    return name in _rules().prune
+
+
 def with_knowledge_rules(config: Config) -> Config:
     rules = _rules()
     if rules.vetoes.keys() <= config.vetoes.keys():

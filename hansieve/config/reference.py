@@ -140,7 +140,7 @@ def json_schema() -> dict[str, Any]:
     schema = msgspec.json.schema(Config)
     parts = schema["$defs"]
     condition, config = parts["Condition"]["properties"], parts["Config"]["properties"]
-    for key in (*FORMS.keys() - {"score", "relation", "between", "within"}, "with"):
+    for key in (*FORMS.keys() - {"score", "relation", "between", "within", "nth_last"}, "with"):
         condition[key] = {"enum": list(ATTRIBUTES)}
     condition["score"] = {"enum": [*MENTION_SCORES, *PAIR_SCORES]}
     condition["relation"] = {"enum": list(RELATIONS)}

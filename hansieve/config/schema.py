@@ -26,9 +26,12 @@ class Condition(Section):
     agree: str | None = None
     differ: str | None = None
     subset: str | None = None
+    inside: str | None = None
+    contains: str | None = None
     relation: str | None = None
     between: str | None = None
     within: Annotated[int, Meta(ge=0)] | None = None
+    nth_last: int | None = None
     among: list[str] | None = field(default=None, name="in")
     in_list: str | None = None
     matches: str | None = None
@@ -36,6 +39,8 @@ class Condition(Section):
     below: str | None = None
     counterpart: str | None = field(default=None, name="with")
     over: Literal["mention", "entity"] | None = None
+    unit: Literal["sentences", "words"] | None = None
+    of: list[str] | None = None
 
 
 class Filter(Section):
@@ -114,6 +119,7 @@ class Config(Settings):
     conditions: dict[str, Condition] = {}
     extract: list[str] = []
     prune: dict[str, Filter] = {}
+    keep: list[str] = []
     vetoes: dict[str, Veto] = {}
     sieves: dict[str, Sieve] = {}
     pipeline: list[str] = []
@@ -121,9 +127,11 @@ class Config(Settings):
     genres: dict[str, Settings] = {}
 
     def named_conditions(self) -> set[str]:
-        """Those that its filters, vetoes and rules use."""
+        """Those that any part of it uses."""
         rules = [rule for sieve in self.sieves.values() for rule in sieve.rules.values()]
         lists = [
+            self.keep,
+            *(each.of or [] for each in self.conditions.values()),
             *(each.mention for each in self.prune.values()),
             *(sieve.require for sieve in self.sieves.values()),
             *(each.anaphor + each.antecedent + each.pair for each in (*self.vetoes.values(), *rules)),

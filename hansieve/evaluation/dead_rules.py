@@ -16,6 +16,7 @@ from hansieve.sieves.conditions import (
     Scored,
     Shares,
     Within,
+    WithinWords,
 )
 from hansieve.sieves.rules import Pattern, Rule, Rulebook, Sieve, Term
 
@@ -107,7 +108,7 @@ def _is_impossible(condition: PairCondition, rule: Rule) -> bool:
 def _excludes(condition: PairCondition, term: Term[PairCondition]) -> bool:
     """Whether a pair that meets the condition cannot meet the term."""
     match condition, term.condition:
-        case Within(near), Within(far):
+        case (Within(near), Within(far)) | (WithinWords(near), WithinWords(far)):
             return term.negated and near <= far
         case Scored(score, above, below), Scored(other, its_above, its_below) if score == other:
             return its_above <= above and below <= its_below if term.negated else its_below <= above

@@ -22,8 +22,8 @@ from hansieve.document import (
 )
 from hansieve.lexicon import Lexicon
 from hansieve.resolver import Resolver
-from hansieve.sieves.explanations import GAP
 from hansieve.sieves.rules import PHRASES_ONLY
+from hansieve.sieves.verdicts import GAP
 
 _TOKEN = re.compile(rf"\[{GAP}\]\d*|\[|\]\d*|\([A-Z]+(?=[\s\[(])|[()|\n]|[^\s\[\]()|]+")
 _TAGGED = re.compile(r"(.+)/([A-Z][A-Z_]*)")

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -161,6 +161,20 @@ class Subset(Comparison):
         return ours <= theirs
 
 
+class Inside(Comparison):
+    commutes = False
+
+    @staticmethod
+    def compare(ours: Any, theirs: Any) -> object:
+        return any(part != "" and str(part) in str(whole) for part in ours for whole in theirs)
+
+
+class Contains(Inside):
+    @staticmethod
+    def compare(ours: Any, theirs: Any) -> object:
+        return Inside.compare(theirs, ours)
+
+
 @dataclass(frozen=True)
 class Within(PairCondition):
     sentences: int
@@ -180,19 +194,35 @@ class Within(PairCondition):
 
 
 @dataclass(frozen=True)
+class WithinWords(PairCondition):
+    words: int
+
+    @staticmethod
+    def gap(mentions: Mentions, one: int, other: int) -> int:
+        """How many words lie between the two, whichever comes first."""
+        (start, end), (its_start, its_end) = mentions.spans[one], mentions.spans[other]
+        return max(start - its_end, its_start - end, 0)
+
+    def test(self, state: State) -> Test:
+        return lambda anaphor, antecedent: self.gap(state.mentions, anaphor, antecedent) <= self.words
+
+
+@dataclass(frozen=True)
 class Between(PairCondition):
     holds: Callable[[str], object]
     selectivity = 5
     reach: ClassVar[int] = 60  # characters
 
+    def text(self, mentions: Mentions, anaphor: int, antecedent: int) -> str | None:
+        """None unless the anaphor follows within reach."""
+        syntax, spans = mentions.syntax, mentions.spans
+        start, end = syntax.offsets[spans[antecedent][1]], syntax.offsets[spans[anaphor][0]]
+        return syntax.text[start:end] if 0 <= end - start <= self.reach else None
+
     def test(self, state: State) -> Test:
-        syntax, spans = state.mentions.syntax, state.mentions.spans
-
-        def passes(anaphor: int, antecedent: int) -> object:
-            start, end = syntax.offsets[spans[antecedent][1]], syntax.offsets[spans[anaphor][0]]
-            return 0 <= end - start <= self.reach and self.holds(syntax.text[start:end])
-
-        return passes
+        return lambda anaphor, antecedent: (
+            (text := self.text(state.mentions, anaphor, antecedent)) is not None and self.holds(text)
+        )
 
     def candidates(self, state: State, anaphors: Rows, antecedents: Rows) -> Candidates:
         offsets, spans = state.mentions.syntax.offsets, state.mentions.spans
@@ -205,13 +235,16 @@ class Between(PairCondition):
         }
 
 
-@dataclass(frozen=True)
-class Related(PairCondition):
-    relation: str
+class Listed(PairCondition):
+    """It holds for so few pairs that they are all found ahead."""
+
     selectivity = 6
 
+    @abstractmethod
+    def find(self, state: State) -> Iterable[tuple[int, int]]: ...
+
     def pairs(self, state: State) -> set[tuple[int, int]]:
-        return state.once(self, lambda: set(RELATIONS[self.relation](state.mentions)))
+        return state.once(self, lambda: set(self.find(state)))
 
     def test(self, state: State) -> Test:
         pairs = self.pairs(state)
@@ -220,6 +253,14 @@ class Related(PairCondition):
     def candidates(self, state: State, anaphors: Rows, antecedents: Rows) -> Candidates:
         listed = state.once((self, "grouped"), lambda: grouped(sorted(self.pairs(state))))
         return among(listed, anaphors, antecedents)
+
+
+@dataclass(frozen=True)
+class Related(Listed):
+    relation: str
+
+    def find(self, state: State) -> Iterable[tuple[int, int]]:
+        return RELATIONS[self.relation](state.mentions)
 
 
 @dataclass(frozen=True)

@@ -10,20 +10,9 @@ from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.rules import Rule, Sieve
 from hansieve.sieves.state import Edge
 from hansieve.sieves.trace import Trace, objecting, sieve_of
-from hansieve.sieves.verdicts import Verdict, on_mention, verdicts
+from hansieve.sieves.verdicts import Phrase, Verdict, on_mention, verdicts
 
-GAP = "∅"  # how a dropped subject is shown, and marked in an example
 _MOST_OVERLAPPING = 5
-
-
-@dataclass(frozen=True)
-class Phrase:
-    text: str
-    start: int
-    end: int
-
-    def __str__(self) -> str:
-        return f"{''.join(self.text.splitlines()) or GAP} {self.start}-{self.end}"
 
 
 @dataclass(frozen=True)
@@ -87,7 +76,7 @@ class Explainer:
         self._state = trace.state
 
     def phrase(self, span: Span) -> Phrase:
-        return Phrase(self._state.mentions.document.text[slice(*span)], *span)
+        return Phrase.at(span, self._state.mentions)
 
     def explain(self, one: Span, other: Span) -> Explanation:
         phrases = self.phrase(one), self.phrase(other)

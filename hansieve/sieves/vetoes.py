@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from itertools import islice
 
-from hansieve.sieves.conditions import Between, Related, Scored
+from hansieve.sieves.conditions import Between, Listed, Scored
 from hansieve.sieves.entities import Pool
 from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.rules import Pattern
@@ -36,7 +36,7 @@ def _objection(veto: Pattern, state: Linkage) -> Objection | None:
     ):
         test = veto.test(state)  # an entity is known by one of its rows, and any row will do
         return lambda one, other: bool(test(one, other))
-    is_sparse = isinstance(veto.generator, Related | Between) and not any(
+    is_sparse = isinstance(veto.generator, Listed | Between) and not any(
         term.condition.over_entity for term in veto.pair
     )
     return _listed(veto, state) if is_sparse else _by_kind(veto, state)

@@ -2,6 +2,7 @@
 
 from hansieve.mention.attributes import (
     agreement,
+    context,
     discourse,
     form,
     known,
@@ -16,6 +17,7 @@ from hansieve.mention.attributes import (
 
 __all__ = [
     "agreement",
+    "context",
     "discourse",
     "form",
     "known",
