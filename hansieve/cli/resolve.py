@@ -35,6 +35,12 @@ def register(commands: Commands) -> None:
         "--min-confidence", type=common.probability, default=0, metavar="P", help="cut less confident links"
     )
     resolving.add_argument("--singletons", action="store_true", help="also give what is mentioned only once")
+    resolving.add_argument(
+        "--mentions",
+        choices=("system", "given"),
+        default="system",
+        help="find them (the default), or link exactly those that the input marks",
+    )
     rewriter.add_argument(
         "--standalone",
         choices=rewriting.UNITS,
@@ -67,6 +73,7 @@ def _run(options: Options, *, rewrites: bool, to: str | None) -> int:
         min_confidence=options.min_confidence,
         singletons=not rewrites and options.singletons,
         standalone=options.standalone if rewrites else None,
+        mentions_given=not rewrites and options.mentions == "given",
     )
     run = Run(job, options.inputs, files, reading, to, options.resume, partial(jobs.outcomes, job, options))
     if options.output and _names_folder(options.output, options.inputs):

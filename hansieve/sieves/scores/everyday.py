@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from hansieve.sieves.scores.registry import pair_score
 from hansieve.sieves.state import State
 
 NEGLIGIBLE = 0.01
+_SAME = 0.99  # the score of a name and itself
 Choices = dict[int, list[tuple[int, float]]]  # for each anaphor, its antecedents and their probabilities
 
 
@@ -32,10 +34,14 @@ def choices_of(state: State) -> Choices:
         proposals, rows = proposals_of(state.mentions), _linked_rows(state.mentions)
         chances = choice_probabilities(proposals.links[:, 0], proposals.link_logits)
         kept = (rows >= 0).all(axis=1) & (chances > NEGLIGIBLE / 3)
-        choices: Choices = {}
-        for (anaphor, antecedent), chance in zip(rows[kept].tolist(), chances[kept].tolist(), strict=True):
-            choices.setdefault(anaphor, []).append((antecedent, chance))
-        return choices
+        anaphors, antecedents = rows[kept].T
+        options = list(zip(antecedents.tolist(), chances[kept].tolist(), strict=True))
+        cuts = np.flatnonzero(np.diff(anaphors, prepend=-1, append=-1))  # an anaphor's links stand together
+        owners = anaphors[cuts[:-1]].tolist()
+        return {
+            row: options[first:last]
+            for row, (first, last) in zip(owners, pairwise(cuts.tolist()), strict=True)
+        }
 
     return state.once("choices", gather)
 
@@ -51,6 +57,8 @@ class PooledLinks:
         self._scores: dict[int, dict[int, float]] = {}
         joins: dict[int, int] = {}
         for anaphor in sorted(choices, key=state.mentions["turn"].__getitem__):
+            if not is_first[anaphor]:  # it has its link
+                continue
             totals: defaultdict[int, float] = defaultdict(float)
             entities = [joins.get(of[antecedent], of[antecedent]) for antecedent, _ in choices[anaphor]]
             for entity, (_, chance) in zip(entities, choices[anaphor], strict=True):
@@ -60,7 +68,7 @@ class PooledLinks:
                 for entity, (antecedent, chance) in zip(entities, choices[anaphor], strict=True)
             }
             best = max(totals, key=totals.__getitem__)
-            if is_first[anaphor] and totals[best] > 1 - sum(totals.values()):
+            if totals[best] > 1 - sum(totals.values()):
                 joins[of[anaphor]] = best
 
     def score(self, anaphor: int, antecedent: int) -> float:
@@ -76,7 +84,8 @@ class PooledLinks:
 
 
 class NamePairs:
-    def __init__(self, mentions: Mentions) -> None:
+    def __init__(self, state: State) -> None:
+        mentions, self._of, self._pool = state.mentions, state.entities.of, state.pool("name")
         self._names = names = mentions["name"]
         proposals, rows = proposals_of(mentions), _linked_rows(mentions)
         is_named = np.array([*map(bool, names), False])
@@ -92,7 +101,12 @@ class NamePairs:
             self._means[first][second] = self._means[second][first] = sum(cast) / len(cast)
 
     def score(self, anaphor: int, antecedent: int) -> float | None:
-        return self._means[self._names[anaphor]].get(self._names[antecedent])
+        ours = self._pool[self._of[anaphor]]
+        if not ours or not (theirs := self._pool[self._of[antecedent]]):
+            return None
+        return max(
+            self._means[one].get(other, _SAME if one == other else 0) for one in ours for other in theirs
+        )
 
     def candidates(self, anaphors: Rows, antecedents: Rows, above: float) -> Candidates:
         """For each likely other name, its nearest earlier mention."""
@@ -110,7 +124,7 @@ class NamePairs:
         }
 
 
-@pair_score("network", reads=["name"], indexed_from=NEGLIGIBLE)
+@pair_score("network", indexed_from=NEGLIGIBLE, over_entity=True)
 def alias(state: State) -> NamePairs:
-    """That two different names are one entity's: the network's mean verdict wherever they meet."""
-    return NamePairs(state.mentions)
+    """That two named entities are one: the network's mean verdict on the likeliest pair of their names."""
+    return NamePairs(state)
