@@ -177,9 +177,9 @@ class Editor:
         if not ending:
             return ""
         document = self._result.document
-        tags, ends_noun = document.tags or [], self._lexicon.pattern("tag_after_noun").fullmatch
+        tags, ends_noun = document.tags or [], self._lexicon.tags["after_phrase"]
         first = last = bisect_left(document.words or [], (mention.end, 0))
-        while last < len(tags) and not ends_noun(tags[last]):
+        while last < len(tags) and tags[last] not in ends_noun:
             last += 1
         has_own = last < len(tags) and self._layout.folded.startswith(ending, (document.words or [])[last][0])
         return "" if first == last or has_own else ending

@@ -30,7 +30,6 @@ short_reference: >-
   [该此][^\W\d的]{1,4}|这[家所座位个款部本首台辆][^\W\d的]{0,4}|那[家所座位款部本首][^\W\d的]{0,3}|[这那][里儿]|[前后]者|本(?:公司|集团|行|院|校|产品|片|剧|作|书|店|站|线)|(?:标的|目标)?公司|[甲乙丙丁]方|[原被]告人?|被?(?:上诉|申请|执行)人|当事人|发行人|[出承]租[方人]|[买卖]方
 apposition: '[^\S\r\n]*[：（）“”]*(?:以下|下)?(?:[简并合]?称为?|即|或|[就正]?[是为系]|名?叫做?)?[：（）“”]*[^\S\r\n]*'
 unrepeatable: '[我你您咱俺他她它其]|自己|[，。、：（）“”]|^(?:[一二两三四五六七八九十几某每各另有本]|\d|.$|.{13})|^[这那该此][个些]?$|^[这那][里儿]|[们方]$|^(?:用户|客户|客服|助手|人家|大家|[前后]者)$'
-tag_after_noun: 'VV|VA|VC|VE|AD|P|BA|LB|SB|MSP|DEG|DEC|PU|CC|LC|SP'  # before these, 其 is a subject or an object
 
 # The clause that reports a quotation, just before it or just after. The group is the stretch in which its subject stands.
 tag_before: '(?:^|(?<=[。！？”\n]))\s*([^。！？“”：，\n]{1,24})(?:，[^。！？“”：，\n的]{0,3}地?[说问道答喊叫])?：\s*$'

@@ -14,6 +14,8 @@ preposition: P
 conjunction: CC
 copula: VC
 verb: VV VA VE
+within_phrase: DEG NN NR CC  # the phrase before one of these has not ended
+after_phrase: VV VA VC VE AD P BA LB SB MSP DEG DEC PU CC LC SP  # before one of these, 其 is a subject or an object
 before_object: VV AS
 punctuation: PU
 function_word: DT M DEG DEC PU ETC SP IJ CC

@@ -45,9 +45,11 @@ def speech_tag(mentions: Mentions) -> Pairs:
     def subject(start: int, end: int) -> int | None:
         """The longest likely mention that starts here and leaves room for the verb."""
         rows = range(bisect_left(spans, start, key=_start), bisect_left(spans, start + 1, key=_start))
-        genitive = mentions.lexicon.tags["genitive"]
+        continuing = mentions.lexicon.tags["within_phrase"]
         able = [
-            row for row in rows if start < spans[row][1] <= end and mentions["next_tag"][row] not in genitive
+            row
+            for row in rows
+            if start < spans[row][1] <= end and mentions["next_tag"][row] not in continuing
         ]
         return next((row for row in able if mentions["network_mention"][row] > 0.5), None)
 

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -41,7 +42,7 @@ class Course(Generic[Excerpt]):
             trainee.load_state_dict({name: saved[name] for name in trainee.state_dict()})
             optimiser.restore(saved)
         for epoch in range(finished, self.epochs):
-            with torch.device(device):
+            with nullcontext() if device == "cpu" else torch.device(device):  # which slows every call
                 self._epoch(trainee.train(), optimiser, epoch, checkpoint.name.partition(".")[0], device)
             state = {**trainee.state_dict(), **optimiser.state(), "epochs": torch.tensor(epoch + 1)}
             with replacing(checkpoint) as scratch:

@@ -150,8 +150,7 @@ def whole_phrase(mentions: Mentions) -> Column:
     """Whether the mention is a noun phrase or a name: by the network where it ran, or else by the tree."""
     if mentions.proposals is None:
         return [bool(label) for label in mentions["label"]]
-    rows = zip(mentions["network_phrase"], mentions["proposal"], mentions["name_type"], strict=True)
-    return [chance > 0.5 or (number < 0 and name_type in NAMED_TYPES) for chance, number, name_type in rows]
+    return [chance > 0.5 for chance in mentions["network_phrase"]]
 
 
 @attribute("flag")
