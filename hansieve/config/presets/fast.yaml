@@ -172,22 +172,70 @@ sieves:
         anaphor: [name, likely_mention]
         antecedent: [name, likely_mention]
         pair: [same_name]
-      same_label: {anaphor: [is_speaker, likely_mention], antecedent: [is_speaker], pair: [same_text]}
-      same_party: {anaphor: [party, likely_mention], antecedent: [party, likely_mention], pair: [same_text]}
+        examples:
+          - links: "[王磊/PERSON]1 走 了 。 [王磊/PERSON]1 又 回来 了 。"
+          - skips: "[王磊/PERSON]1 走 了 。 [李娜/PERSON]2 回来 了 。"
+      same_label:
+        anaphor: [is_speaker, likely_mention]
+        antecedent: [is_speaker]
+        pair: [same_text]
+        examples:
+          - links: "[店员]1 ： 要 几 个 ？ | [顾客]2 ： 两 个 。 | [店员]1 ： 好 的 。"
+          - skips: "[店员]1 ： 要 几 个 ？ | [顾客]2 ： 两 个 。"
+      same_party:
+        anaphor: [party, likely_mention]
+        antecedent: [party, likely_mention]
+        pair: [same_text]
+        examples:
+          - links: "[甲方]1 交付 货物 后 ， [乙方]2 向 [甲方]1 付款 。"
+          - skips: "[甲方]1 交付 货物 后 ， [乙方]2 付款 。"
   stated:
     genres: [everyday]
     order: nearest
     mentions: all
     rules:
-      defined_term: {anaphor: [likely_mention], antecedent: [likely_mention], pair: [defines], exempt: [unlike_names]}
-      other_name: {anaphor: [likely_mention], antecedent: [name, likely_mention], pair: [renames], exempt: [unlike_names, other_full_name, other_surname]}
-      party_label: {anaphor: [name], antecedent: [party], pair: [labels]}
+      defined_term:
+        anaphor: [likely_mention]
+        antecedent: [likely_mention]
+        pair: [defines]
+        exempt: [unlike_names]
+        examples:
+          - links: "[远航/ORG 科技/ORG 有限公司/ORG]1 （ 以下 简称 “ [公司]1 ” ） 发布 了 年报 。"
+          - skips: "[远航/ORG 科技/ORG 有限公司/ORG]1 （ 位于 [杭州/GPE]2 ） 发布 了 年报 。"
+      other_name:
+        anaphor: [likely_mention]
+        antecedent: [name, likely_mention]
+        pair: [renames]
+        exempt: [unlike_names, other_full_name, other_surname]
+        examples:
+          - links: "[江帆/PERSON]1 ， 原名 [李德贵/PERSON]1 ， 是 一 位 诗人 。"
+          - skips: "[江帆/PERSON]1 ， 师从 [李德贵/PERSON]2 ， 是 一 位 诗人 。"
+      party_label:
+        anaphor: [name]
+        antecedent: [party]
+        pair: [labels]
+        examples:
+          - links: "[原告]1 ： [王磊/PERSON]1 ， 男 。"
+          - skips: "[原告]1 认识 [王磊/PERSON]2 。"
   quotations:
     genres: [everyday]
     order: nearest
     rules:
-      tag: {sees: all, anaphor: [quotation], pair: [speech_tag]}
-      i_and_speaker: {sees: all, anaphor: [first_person, singular, likely_mention], pair: [in_quotation]}
+      tag:
+        sees: all
+        anaphor: [quotation]
+        pair: [speech_tag]
+        examples:
+          - links: "[王磊/PERSON]1 说 ： [“]1 天 黑 了 。 ”"
+          - links: "[“]1 天 黑 了 。 ” [王磊/PERSON]1 说 。"
+          - skips: "[“]1 天 黑 了 。 ” [王磊/PERSON]2 没 回答 。"
+      i_and_speaker:
+        sees: all
+        anaphor: [first_person, singular, likely_mention]
+        pair: [in_quotation]
+        examples:
+          - links: "王磊 说 ： [“]1 [我/PN]1 同意 。 ”"
+          - skips: "王磊 说 ： [“]1 [你/PN]2 先 走 。 ”"
   aliases:
     genres: [everyday]
     order: {best: alias}
