@@ -11,7 +11,7 @@ from itertools import accumulate, chain, compress, islice, pairwise
 from hansieve.document import Chains, Document, Result, distinct, text_spans, word_spans
 from hansieve.errors import located
 from hansieve.formats import brackets, identifiers
-from hansieve.formats.record import Record, sentence_words
+from hansieve.formats.record import Record, sentence_words, tokenised
 
 WORD, TAG, TREE, SPEAKER, NAME = 3, 4, 5, 9, 10
 MAX_LINES = 5_000_000
@@ -246,7 +246,7 @@ def _with_whole_speaker(cells: list[str], width: int) -> tuple[list[str], int]:
 def write(record: Record, result: Result) -> str:
     if isinstance(record, ConllRecord):
         return record.with_chains(result.clusters)
-    document = result.document
+    document = tokenised(result)
     words = document.words or []
     name, part = identifiers.source_and_part(document.name, record.line)
     name = identifiers.numbered(name, record.namesakes)

@@ -15,7 +15,7 @@ from hansieve.errors import located
 from hansieve.formats import corefud, identifiers
 from hansieve.formats.brackets import BracketError
 from hansieve.formats.conll import MAX_LINES
-from hansieve.formats.record import Record, sentence_words
+from hansieve.formats.record import Record, sentence_words, tokenised
 from hansieve.lexicon.tagsets import Token, treebank_tags, universal_tag
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
@@ -263,10 +263,11 @@ def _head(words: Sequence[Row]) -> int:
 
 def write(record: Record, result: Result) -> str:
     if not isinstance(record, ConlluRecord):
-        key = identifiers.numbered(identifiers.key_of(result.document.name, record.line), record.namesakes)
-        lines = list(_lines(result.document, key))
+        document = tokenised(result)
+        key = identifiers.numbered(identifiers.key_of(document.name, record.line), record.namesakes)
+        lines = list(_lines(document, key))
         built = ConlluRecord(record.source, record.line, lines, corefud.FIELDS)
-        built.tokenised = result.document  # the result's spans are of this text
+        built.tokenised = document  # the result's spans are of this text
         built.namesakes = record.namesakes
         return built.with_entities(result)
     return record.with_entities(result)

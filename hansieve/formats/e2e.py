@@ -8,7 +8,7 @@ from typing import Any
 from hansieve.document import MAX_CHARS, Chains, Document, Result, distinct, text_spans, word_spans
 from hansieve.formats import identifiers
 from hansieve.formats.jsonl import JsonRecord, is_result, line_of
-from hansieve.formats.record import Record, sentence_words
+from hansieve.formats.record import Record, sentence_words, tokenised
 
 _OWN_FIELDS = ("doc_key", "sentences", "speakers", "clusters")
 _OF_THE_TEXT = ("id", "text", "knowledge")  # JSON lines' own fields
@@ -74,7 +74,7 @@ def write(record: Record, result: Result) -> str:
         document = record.document
         fields = {name: value for name, value in record.content.items() if name != _PREDICTED}
     else:
-        document = result.document
+        document = tokenised(result)
         sentences = [[form for _, form in words] for words in sentence_words(document)]
         speakers = zip(document.speakers or [""] * len(sentences), sentences, strict=True)
         left_out = _OF_THE_TEXT + _OF_A_RESULT * is_result(record.fields)

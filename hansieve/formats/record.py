@@ -7,8 +7,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from hansieve.document import Chains, Document
+from hansieve.boundaries import with_skipped_words
+from hansieve.document import Chains, Document, Result
 from hansieve.errors import HansieveError, RecordError, located
+from hansieve.lexicon import Lexicon
 
 
 class Record(ABC):
@@ -63,6 +65,13 @@ class Record(ABC):
     def error(self, problem: str, lines_down: int = 0) -> HansieveError:
         error = located(self.source, self.line + lines_down, problem)
         return RecordError(str(error)) if self.is_skippable else error
+
+
+def tokenised(result: Result) -> Document:
+    """Its document, for the formats that hold nothing but words: markup and addresses are words too."""
+    if result.layout is None:
+        return result.document
+    return with_skipped_words(result.document, result.layout.prose, Lexicon().tags["punctuation"][0])
 
 
 def sentence_words(document: Document) -> list[list[tuple[int, str]]]:
