@@ -69,7 +69,7 @@ def _wrapping_margin(lines: list[re.Match[str]], widths: list[int], lexicon: Lex
     )
     margin = max(0.85 * max(widths) - 2, 16)
     full = sum(count for width, count in broken.items() if width >= margin)
-    return margin if 2 * full >= broken.total() else float("inf")
+    return margin if 0 < broken.total() <= 2 * full else float("inf")
 
 
 def _runs_on(
