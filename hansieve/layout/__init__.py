@@ -1,6 +1,7 @@
 """A text's structure, found once and before any model reads it. Every span counts code points."""
 
 from bisect import bisect_right
+from itertools import chain, pairwise
 
 from hansieve.document import Document, Layout, Span
 from hansieve.layout.lines import paragraphs_of, sentences_in, turn_label
@@ -51,6 +52,14 @@ def _with_sentences(
         markup.rows,
         markup.items,
     )
+
+
+def unwrapped(layout: Layout) -> str:
+    """The folded text, with a space for each line break that ends no paragraph."""
+    cuts = [0, *chain(*layout.paragraphs), len(layout.folded)]
+    parts = [layout.folded[start:end] for start, end in pairwise(cuts)]
+    parts[1::2] = [part.replace("\n", " ") for part in parts[1::2]]
+    return "".join(parts)
 
 
 def span_around(spans: list[Span], position: int) -> int | None:

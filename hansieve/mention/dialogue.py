@@ -4,11 +4,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
-from hansieve.layout import span_around
+from hansieve.layout import span_around, unwrapped
 from hansieve.mention.table import Mentions
 
 Pairs = Iterator[tuple[int, int]]
 _TAG_REACH = 80  # characters
+_LIKELY_SUBJECT = 0.2  # a tag has a subject, so a doubtful mention will do
 
 
 def _quotations(mentions: Mentions) -> list[tuple[int, int, int]]:
@@ -39,17 +40,19 @@ def in_turn(mentions: Mentions) -> Pairs:
 
 def speech_tag(mentions: Mentions) -> Pairs:
     """The anaphor is a quotation, and the antecedent opens the clause that reports it, before or after."""
-    folded, spans = mentions.layout.folded, mentions.text_spans
+    folded, spans = unwrapped(mentions.layout), mentions.text_spans
     before, after = (mentions.lexicon.pattern(name) for name in ("tag_before", "tag_after"))
+    heads = {
+        tag for name in ("genitive", "common_noun", "proper_noun") for tag in mentions.lexicon.tags[name]
+    }
 
     def subject(start: int, end: int) -> int | None:
-        """The longest likely mention that starts here and leaves room for the verb."""
+        """The longest likely mention that starts here, modifies no noun and leaves room for the verb."""
         rows = range(bisect_left(spans, start, key=_start), bisect_left(spans, start + 1, key=_start))
-        genitive = mentions.lexicon.tags["genitive"]
         able = [
-            row for row in rows if start < spans[row][1] <= end and mentions["next_tag"][row] not in genitive
+            row for row in rows if start < spans[row][1] <= end and mentions["next_tag"][row] not in heads
         ]
-        return next((row for row in able if mentions["network_mention"][row] > 0.5), None)
+        return next((row for row in able if mentions["network_mention"][row] > _LIKELY_SUBJECT), None)
 
     for row, start, end in _quotations(mentions):
         tag = before.search(folded, max(0, start - _TAG_REACH), start)
