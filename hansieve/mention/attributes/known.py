@@ -82,14 +82,15 @@ def known_term(mentions: Mentions) -> Column:
         terms[row] = given[cores[row]]._replace(entity=None)
     if not known or not known.speakers:
         return terms
-    labels = mentions.document.speakers or []
+    labels, colon = mentions.document.speakers or [], mentions.lexicon.pattern("colon")
     by_name = {spelling(label): term for label, term in known.speakers.items()}
     columns = (mentions[name] for name in ("text", "kind", "person", "marked_number", "quoted", "sentence"))
     for row, (text, kind, person, number, is_quoted, sentence) in enumerate(zip(*columns, strict=True)):
         if person == "first" and number == "singular" and not is_quoted:
             speaker = known.speakers.get(labels[sentence])
         else:
-            speaker = by_name.get(text) if kind == "name" else None
+            is_label = mentions["is_speaker"][row] and colon.match(mentions["next_word"][row] or "")
+            speaker = by_name.get(text) if kind == "name" or is_label else None
         if speaker and not (own := terms[row] or _NOTHING).entity:
             terms[row] = speaker._replace(keys=speaker.keys | own.keys, rivals=speaker.rivals | own.rivals)
     return terms
