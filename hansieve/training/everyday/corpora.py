@@ -81,8 +81,9 @@ def _labelled(record: Record, corpus: Corpus, sources: dict[str, str]) -> Labell
     else:
         entities = [LabelledEntity(spans) for spans in record.chains]
     for entity in entities:
+        spans = [*entity.mentions, *(name for name in entity.names if not isinstance(name, str))]
         is_inside = all(0 <= position <= len(document.text) for position in _positions(entity))
-        if not is_inside or any(start >= end for start, end in entity.mentions):
+        if not is_inside or not all(0 <= start < end <= len(document.text) for start, end in spans):
             raise record.error('"key" has a span or a position that is not in the text; ends are exclusive')
     convention = corpus.convention or document.convention or (EVERYDAY if document.is_plain else ONTONOTES)
     layers = layers if corpus.layers is None else corpus.layers
@@ -98,6 +99,8 @@ def _excerpt(record: Record, sources: dict[str, str]) -> Document:
     start, end = record.field("span", tuple[int, int], "[start, end]")
     if source not in sources:
         raise record.error(f"`texts` has no text with the id '{source}'")
+    if not 0 <= start <= end <= len(sources[source]):
+        raise record.error(f'"span" is not within the {len(sources[source]):,} characters of its source')
     return Document(sources[source][start:end], f"{source}@{start}")
 
 
