@@ -77,5 +77,11 @@ def fast():
 
 
 @pytest.fixture(scope="session")
+def ontonotes():
+    """`fast`, under the convention of its corpus."""
+    return Resolver(convention="ontonotes")
+
+
+@pytest.fixture(scope="session")
 def paper():
     return Resolver("paper")

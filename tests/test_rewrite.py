@@ -26,7 +26,6 @@ def test_edits(cli, text, expected):
         "周敏不喜欢自己的工作。",
         "王磊说：“我很累。”",
         "王磊来了。李娜说：“他很累。”",
-        "医生来了，他开了药。",
         "赵强和孙丽结婚了，他们很幸福。",
     ],
 )
@@ -36,10 +35,21 @@ def test_what_is_left_alone(fast, text):
     assert hansieve.rewrite(result, min_confidence=0) == text
 
 
-def test_json_lines_gain_a_field(cli):
+def test_a_plain_noun_is_written_only_where_its_confidence_was_measured(fast, ontonotes):
+    text = "医生来了，他开了药。"
+    assert ontonotes(text).clusters_strings == [["医生", "他"]]
+    assert hansieve.rewrite(ontonotes(text), min_confidence=0) == text
+    assert hansieve.rewrite(fast(text), min_confidence=0) == "医生来了，医生开了药。"
+
+
+def test_json_lines_gain_the_new_text_and_its_edits(cli, fast):
     record = {"n": 1, "text": "林晓雯是这所学校的校长，她在这里工作了二十年。"}
     rewritten = record["text"].replace("她", "林晓雯")
-    assert json.loads(cli("rewrite", "-", stdin=json.dumps(record)).out) == record | {"rewritten": rewritten}
+    (edit,) = hansieve.edits(fast(record["text"]))
+    edits = [{"start": 12, "end": 13, "replacement": "林晓雯", "confidence": edit.confidence}]
+    written = json.loads(cli("rewrite", "-", stdin=json.dumps(record)).out)
+    assert written == record | {"rewritten": rewritten, "edits": edits}
+    assert [edit._asdict()] == edits
     assert (
         json.loads(cli("rewrite", "-", "--min-confidence", 1, stdin=json.dumps(record)).out)["rewritten"]
         == record["text"]

@@ -4,6 +4,7 @@
 """
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,18 @@ def test_a_stored_model_and_its_tuned_config_give_what_they_learned(cli, write):
     key = write("key.conll", corpus(5, 1).replace("(2\n", "(1\n").replace("\t2)\n", "\t1)\n"))
     cli("resolve", key, "-c", STORED / "tuned.yaml", "-o", "out.conll")
     assert json.loads(cli("score", key, "out.conll", "--json").out)["conll"] == pytest.approx(1)
+
+
+def test_a_model_from_before_the_everyday_convention_is_the_one_used_on_text(cli, write, fast, ontonotes):
+    text = "今天下雨，今天不出门。林晓雯是校长，她很忙。"
+    config = write("model/config.yaml", "format: 1\nextends: fast\nmodel: .\n")
+    shutil.copy(fast.models.path("link"), config.parent)
+    assert Resolver(config)(text).entities == ontonotes(text).entities != fast(text).entities
+    assert Resolver(config).models.path("link") == config.parent / "link.npz"
+
+    run = cli("resolve", "-", "-c", config, "--convention", "everyday", stdin=text)
+    assert (run.status, run.out) == (1, "")
+    assert "has not learned the `everyday` convention" in run.err
 
 
 def test_a_config_may_still_read_a_speakers_label(write):

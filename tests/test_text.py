@@ -96,7 +96,8 @@ def test_speakers_at_the_start_of_a_line(fast):
         ("王军写了信，王海回了信。", "王军", "王海", False),
     ],
 )
-def test_what_a_reader_expects(fast, text, one, other, expected):
+def test_what_a_reader_expects(fast, ontonotes, text, one, other, expected):
+    assert together(ontonotes(text), one, other) == expected
     assert together(fast(text), one, other) == expected
 
 
