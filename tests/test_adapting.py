@@ -2,6 +2,7 @@
 
 import json
 import random
+from pathlib import Path
 
 import pytest
 from corpus import GOODS, PEOPLE, PLACES
@@ -20,8 +21,8 @@ def text_corpus(documents, seed):
     return "".join(lines)
 
 
-def f1(cli, config):
-    assert cli("resolve", "dev.jsonl", "-c", config, "-o", "out.jsonl").status == 0
+def f1(cli, config, *options):
+    assert cli("resolve", "dev.jsonl", "-c", config, *options, "-o", "out.jsonl").status == 0
     return json.loads(cli("score", "dev.jsonl", "out.jsonl", "--json").out)["conll"]
 
 
@@ -31,9 +32,24 @@ def corpus_files(write):
     write("train.jsonl", text_corpus(40, 0) + '{"text": "", "clusters": []}\n')
 
 
-def test_adapting_learns_the_corpus_own_convention(cli, corpus_files):
-    assert cli("train", "train.jsonl", "--adapt", "-o", "model").status == 0
+def parts(folder):
+    return {path.stem for path in Path(folder).glob("*.npz")}
+
+
+def test_adapting_to_text_trains_the_everyday_network_further(cli, corpus_files, monkeypatch):
+    # Small batches give enough steps on far fewer characters.
+    monkeypatch.setattr("hansieve.training.everyday.recipe._FEWEST_ADAPTING_CHARS", 900)
+    monkeypatch.setattr("hansieve.training.loop._BATCH_CHARS", 90)
+    assert cli("train", "train.jsonl", "--adapt", "--epochs", 8, "-o", "model").status == 0
+    assert parts("model") == {"everyday", "everyday_calibration"}
     assert f1(cli, "model/config.yaml") > f1(cli, "fast") + 0.08
+
+
+def test_adapting_under_ontonotes_trains_the_rankers_and_text_then_gets_them(cli, corpus_files):
+    assert cli("train", "train.jsonl", "--adapt", "--convention", "ontonotes", "-o", "model").status == 0
+    assert "link" in parts("model")
+    assert "everyday" not in parts("model")
+    assert f1(cli, "model/config.yaml") > f1(cli, "fast", "--convention", "ontonotes") + 0.08
 
 
 def test_a_new_network_is_taught_the_words_tags_and_trees_that_the_corpus_lacks(cli, write):
