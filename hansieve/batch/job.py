@@ -4,8 +4,11 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import msgspec
+
 from hansieve import formats, rewriting
 from hansieve.batch.sources import Chunk
+from hansieve.collection.profiles import profile_of
 from hansieve.config.loader import LoadedConfig
 from hansieve.document import Result
 from hansieve.errors import RecordError
@@ -13,11 +16,13 @@ from hansieve.formats import jsonl, terminal
 from hansieve.formats.record import Record
 from hansieve.formats.text import TextRecord
 from hansieve.knowledge.facts import KnowledgeError
+from hansieve.knowledge.given import with_only_mentions
 from hansieve.passages import last_turn
 from hansieve.resolver import Resolver
 
 # Outputs beside the formats: one rewritten text, several of them, and entities in colour.
 TEXT, TEXTS, TERMINAL = "text", "texts", "terminal"
+PROFILES = "profiles"  # JSON lines, for the second pass that joins entities across documents
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ class Job:
     convention: str | None = None
     singletons: bool = False
     standalone: rewriting.Units | None = None
+    mentions_given: bool = False
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -74,12 +80,20 @@ class Job:
         return Outcome(len(chunk.records), output, failures, warnings, chunk.part)
 
     def _resolved(self, record: Record) -> Result:
+        document = record.document
+        if self.mentions_given:
+            if not (chains := record.chains):
+                record.warnings.append(f"{record.source} has documents that mark no mentions to link")
+            document = with_only_mentions(document, chains)
         try:
-            return self.resolver.resolve(record.document)
+            return self.resolver.resolve(document)
         except KnowledgeError as error:
             raise record.error(str(error)) from None
 
     def _written(self, record: Record, result: Result, output: str) -> str:
+        if output == PROFILES:
+            name = result.document.name or f"{record.file_name}:{record.line}"
+            return msgspec.json.encode(profile_of(result, name)).decode() + "\n"
         if not self.rewrites:
             return (terminal.write_coloured if output == TERMINAL else formats.WRITERS[output])(
                 record, result
@@ -89,5 +103,5 @@ class Job:
         if output in (TEXT, TEXTS) and isinstance(record, TextRecord):
             return rewritten + "\n" * (output == TEXTS and not rewritten.endswith("\n"))
         if isinstance(record, jsonl.JsonRecord) and record.chat:
-            rewritten = last_turn(record.chat, edits)
+            rewritten, edits = last_turn(record.chat, edits)
         return jsonl.line_with(record, {"rewritten": rewritten, "edits": [edit._asdict() for edit in edits]})

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-
-import msgspec
+from itertools import product
 
 from hansieve.analysis import Analysis
-from hansieve.document import Chains, Document, Entity, Mention, Result, Span
+from hansieve.document import Chains, Document, Result, Span
 from hansieve.evaluation.alignment import Matched
 from hansieve.evaluation.mistakes import Review, review
 from hansieve.evaluation.traces import traced
-from hansieve.formats.jsonl import JsonRecord
 from hansieve.formats.record import Record
+from hansieve.formats.stated import stated_entities
+from hansieve.knowledge.given import with_only_mentions
 from hansieve.resolver import Resolver
 from hansieve.sieves.rules import PHRASES_ONLY
 from hansieve.sieves.trace import Trace
@@ -19,23 +19,11 @@ from hansieve.sieves.trace import Trace
 _TRIALS = 5  # documents with entities that no run reproduces, after which the response is taken to be foreign
 
 
-class _StatedMention(msgspec.Struct):
-    start: int
-    end: int
-    antecedent: Span | None = None
-    sieve: str | None = None
-    rule: str | None = None
-    confidence: float | None = None
-
-
-class _StatedEntity(msgspec.Struct):
-    mentions: list[_StatedMention]
-
-
 @dataclass(frozen=True)
 class _Run:
     resolver: Resolver
     reads_key: bool  # a JSON-lines response has lost the trees of its input, and the key may have them
+    mentions_given: bool
 
 
 class Reviewer:
@@ -43,7 +31,10 @@ class Reviewer:
 
     def __init__(self, resolvers: Sequence[Resolver], longest: bool = False) -> None:
         self._resolver, self._longest = resolvers[0], longest
-        self._runs = [_Run(resolver, reads_key) for resolver in resolvers for reads_key in (False, True)]
+        self._runs = [
+            _Run(resolver, reads_key, mentions_given)
+            for mentions_given, resolver, reads_key in product((False, True), resolvers, (False, True))
+        ]
         self._reproduced = 0
         self.unexplained = 0
 
@@ -51,7 +42,7 @@ class Reviewer:
         key, has_text = pair.key.record, None not in list(pair.response.units[:1])
         chains = _in_characters(pair)
         for run, linked, trace in self._traces(
-            pair.response.record.document if has_text else key.document, key.document
+            pair.response.record.document if has_text else key.document, chains, key
         ):
             result = run.resolver.branch(linked, after="link").result
             if _unordered(result.clusters) == _unordered(chains):
@@ -61,14 +52,21 @@ class Reviewer:
                 result = Result(replace(result.document, genre=key.document.genre), result.entities)
                 return review(result, key.chains, trace.candidates, trace, self._longest)
         self.unexplained += 1
-        result = _as_stated(key.document, chains, pair.response.record)
+        result = Result(key.document, stated_entities(key.document, chains, pair.response.record))
         phrases = self._resolver.analyse(key.document, "extract", PHRASES_ONLY).mentions
         return review(result, key.chains, phrases, None, self._longest)
 
-    def _traces(self, response: Document, key: Document) -> Iterator[tuple[_Run, Analysis, Trace]]:
+    def _traces(
+        self, response: Document, chains: Chains, key: Record
+    ) -> Iterator[tuple[_Run, Analysis, Trace]]:
+        has_only_gold = set().union(*chains) <= set().union(*key.chains)
         for run in list(self._runs) if self._reproduced or self.unexplained < _TRIALS else ():
-            extracted = run.resolver.analyse(key if run.reads_key else response, "extract")
-            yield run, *traced(run.resolver, extracted)
+            document = key.document if run.reads_key else response
+            if run.mentions_given:
+                if not has_only_gold:
+                    continue
+                document = with_only_mentions(document, key.chains)
+            yield run, *traced(run.resolver, run.resolver.analyse(document, "extract"))
 
 
 def _in_characters(pair: Matched) -> Chains:
@@ -80,22 +78,3 @@ def _in_characters(pair: Matched) -> Chains:
 
 def _unordered(chains: Chains) -> set[frozenset[Span]]:
     return set(map(frozenset, chains))
-
-
-def _as_stated(document: Document, chains: Chains, record: Record) -> Result:
-    """The chains, with the links and rules that our own JSON lines give for them."""
-    try:
-        entities = msgspec.convert(
-            record.fields.get("entities", []) if isinstance(record, JsonRecord) else [], list[_StatedEntity]
-        )
-    except (msgspec.ValidationError, UnicodeError):
-        entities = []  # another tool's field of the same name
-    stated = {(each.start, each.end): each for entity in entities for each in entity.mentions}
-
-    def mention(span: Span) -> Mention:
-        each = stated.get(span) or _StatedMention(*span)
-        text = document.text[slice(*span)]
-        return Mention(*span, text, "", False, each.antecedent, each.sieve, each.rule, each.confidence)
-
-    groups = [tuple(map(mention, chain)) for chain in sorted(map(sorted, chains)) if chain]
-    return Result(document, tuple(Entity(group[0].text, "", group, 1.0) for group in groups))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hansieve.boundaries import with_skipped_words
-from hansieve.document import Chains, Document, Result
+from hansieve.document import Chains, Document, Dropped, Entity, Result
 from hansieve.errors import HansieveError, RecordError, located
 from hansieve.lexicon import Lexicon
 
@@ -72,6 +72,14 @@ def tokenised(result: Result) -> Document:
     if result.layout is None:
         return result.document
     return with_skipped_words(result.document, result.layout.prose, Lexicon().tags["punctuation"][0])
+
+
+def entities_with_dropped(result: Result) -> list[tuple[Entity, list[Dropped]]]:
+    """Those that are written only once come last, so that the others are numbered as in `clusters`."""
+    found = {id(entity): (entity, list[Dropped]()) for entity in result.entities}
+    for each in result.dropped:
+        found.setdefault(id(each.entity), (each.entity, []))[1].append(each)
+    return list(found.values())
 
 
 def sentence_words(document: Document) -> list[list[tuple[int, str]]]:

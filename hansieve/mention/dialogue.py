@@ -42,15 +42,15 @@ def speech_tag(mentions: Mentions) -> Pairs:
     """The anaphor is a quotation, and the antecedent opens the clause that reports it, before or after."""
     folded, spans = unwrapped(mentions.layout), mentions.text_spans
     before, after = (mentions.lexicon.pattern(name) for name in ("tag_before", "tag_after"))
-    heads = {
-        tag for name in ("genitive", "common_noun", "proper_noun") for tag in mentions.lexicon.tags[name]
-    }
 
     def subject(start: int, end: int) -> int | None:
         """The longest likely mention that starts here, modifies no noun and leaves room for the verb."""
         rows = range(bisect_left(spans, start, key=_start), bisect_left(spans, start + 1, key=_start))
+        continuing = mentions.lexicon.tags["within_phrase"]
         able = [
-            row for row in rows if start < spans[row][1] <= end and mentions["next_tag"][row] not in heads
+            row
+            for row in rows
+            if start < spans[row][1] <= end and mentions["next_tag"][row] not in continuing
         ]
         return next((row for row in able if mentions["network_mention"][row] > _LIKELY_SUBJECT), None)
 
