@@ -257,6 +257,9 @@ sieves:
         antecedent: [name, subject]
         pair: [predicates]
         written: false
+        examples:
+          - links: "这 位 医生 很 忙 。 [王磊/PERSON]1 (VP 就 是/VC [这 位 医生/NN]1) 。"
+          - skips: "这 位 医生 很 忙 。 [王磊/PERSON]1 (VP 认识 [这 位 医生/NN]2) 。"
   rank_unwritten:
     genres: [everyday]
     order: {best: entity_link}
