@@ -87,5 +87,11 @@ def fast():
 
 
 @pytest.fixture(scope="session")
+def ontonotes():
+    """`fast`, under the convention of its corpus."""
+    return Resolver(convention="ontonotes")
+
+
+@pytest.fixture(scope="session")
 def paper():
     return Resolver("paper")

@@ -29,7 +29,8 @@ def key_of(record: Record, text: str) -> list[LabelledEntity] | None:
         return None
     entities = record.field("key", list[LabelledEntity], "a list of labelled entities")
     for entity in entities:
+        spans = [*entity.mentions, *(name for name in entity.names if not isinstance(name, str))]
         is_inside = all(0 <= position <= len(text) for position in entity.positions)
-        if not is_inside or any(start >= end for start, end in entity.mentions):
+        if not is_inside or not all(0 <= start < end <= len(text) for start, end in spans):
             raise record.error('"key" has a span or a position that is not in the text; ends are exclusive')
     return entities

@@ -79,4 +79,6 @@ def _excerpt(record: Record, sources: dict[str, str]) -> Document:
     start, end = record.field("span", tuple[int, int], "[start, end]")
     if source not in sources:
         raise record.error(f"`texts` has no text with the id '{source}'")
+    if not 0 <= start <= end <= len(sources[source]):
+        raise record.error(f'"span" is not within the {len(sources[source]):,} characters of its source')
     return Document(sources[source][start:end], f"{source}@{start}")
