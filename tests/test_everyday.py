@@ -100,7 +100,7 @@ def test_a_quote_has_its_speaker_and_addressee(resolved):
     (quote,) = record["quotes"]
     assert 0.5 < quote.pop("confidence") <= 1
     voices = {"speaker": "王磊", "speaker_span": [0, 2], "addressee": "李娜"}
-    assert quote == {"start": 7, "end": 18, **voices, "sieve": "quotations", "rule": "tag"}
+    assert quote == {"start": 7, "end": 18, **voices, "sieve": "quoted_speech", "rule": "tag"}
     assert record["clusters_strings"] == [["王磊", "我"], ["李娜", "你"]]
 
 
@@ -132,7 +132,7 @@ def test_explain_shows_gaps_and_quotations(cli, explained):
         in cli("explain", "-", "7-7", "王磊", stdin=ARRIVAL).out
     )
     path = explained(PARTING, "我", "王磊")["path"]
-    assert [link["rule"] for link in path] == ["quotations.i_and_speaker", "quotations.tag"]
+    assert [link["rule"] for link in path] == ["quoted_speech.i_and_speaker", "quoted_speech.tag"]
     assert explained(PARTING, "7-8")["attributes"]["kind"] == "quotation"
 
 
@@ -142,6 +142,11 @@ VETOED = {
     "other_anonym": ("张某借了钱。张某某没有还。", "0-2", "张某某"),
     "other_surname": ("杨太太来了，曹太太也来了。", "杨太太", "曹太太"),
     "other_given_name": ("约翰·史密斯是医生，玛丽·史密斯是律师。", "约翰·史密斯", "玛丽·史密斯"),
+    "other_owner": (
+        "德国政府发表了声明，英国政府没有回应。",
+        "德国政府",
+        "英国政府",
+    ),
     "listed_together": ("王建国和王建军是兄弟。王建国是医生，王建军是律师。", "王建国", "王建军"),
     "own_relative": ("王建国是王建军的哥哥。", "王建国", "王建军"),
     "own_object": ("赵经理批评了他。", "赵经理", "他"),

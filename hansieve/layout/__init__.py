@@ -1,6 +1,7 @@
 """A text's structure, found once and before any model reads it. Every span counts code points."""
 
 from bisect import bisect_right
+from collections import Counter
 from itertools import chain, pairwise
 
 from hansieve.document import Document, Layout, Span
@@ -29,6 +30,14 @@ def text_layout(text: str, lexicon: Lexicon) -> Layout:
     folded, is_field = with_curly_quotes(folded, paragraphs), lexicon.pattern("field_label").fullmatch
     labels = [turn_label(folded, paragraph, lexicon) for paragraph in paragraphs]
     labels = [label if label and not is_field(folded, *label) else None for label in labels]
+    # A list's items often open with what they are about. Only a label that comes again is taking turns.
+    turns = Counter(folded[slice(*label)] for label in labels if label)
+    labels = [
+        label
+        if label and (turns[folded[slice(*label)]] > 1 or span_around(markup.items, label[0]) is None)
+        else None
+        for label in labels
+    ]
     return _with_sentences(markup, folded, paragraphs, labels, lexicon)
 
 

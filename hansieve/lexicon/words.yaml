@@ -32,6 +32,7 @@ titles: >-
   总理 首相 部长 外长 局长 处长 科长 省长 市长 县长 镇长 村长 校长 院长 所长 厂长 队长 会长 书记 秘书长 委员长
   大使 将军 司令 议员 师傅 教练 导演 警官 法官 院士 阿姨 叔叔 奶奶 爷爷 大爷 大妈 同学 某 氏
 familiar_prefixes: 小 老 阿
+familiar_forms: 小{given} 小{surname} 阿{given} 老{surname} {surname}总  # which training gives to people
 name_affixes: 小 老 阿 大 一 二 三 四 五 六 七 八 九 十 子 儿 某 甲 乙 丙 氏 君 工 姑 嫂 婶 叔 伯 公 帝 后 妃
 person_suffixes: 人 者 员 们 师 民 长 官 生 友
 surnames: >-

@@ -36,7 +36,7 @@ def result_of(
         for row, tie in unwritten.items():
             if kinds[row] == "quotation":
                 attributions[row] = tie, spans[tie.antecedent]
-            elif kinds[row] == "dropped":
+            elif kinds[row] == "dropped" and row in forest.own_ties:  # it refers back, not only ahead
                 facts = (
                     spans[row][0],
                     entity.name,

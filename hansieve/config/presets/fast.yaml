@@ -25,8 +25,6 @@ genres:
       prune.pruner_on_text: off
       vetoes.copula: off
       vetoes.conjunct: off
-      vetoes.contrast: off
-      vetoes.other_place: off
       vetoes.other_speaker: off
       vetoes.other_i: off
       vetoes.i_is_not_you: off
@@ -42,8 +40,8 @@ genres:
       last_person: off
 
 conditions:
-  dropped:         {attr: kind, in: [dropped]}
-  quotation:       {attr: kind, in: [quotation]}
+  is_gap:          {attr: kind, in: [dropped]}
+  is_quotation:    {attr: kind, in: [quotation]}
   likely_mention:  {score: network_mention, above: t_name}
   likely_alias:    {score: alias, above: t_alias}
   unlikely_alias:  {score: alias, below: t_apart}
@@ -52,24 +50,24 @@ conditions:
   speech_tag:      {relation: speech_tag}
   in_quotation:    {relation: in_quotation}
   in_turn:         {relation: in_turn}
-  reply:           {relation: reply}
+  replies_to:      {relation: reply}
   co_argument:     {relation: co_argument}
   other_section:   {relation: other_section}
-  party:           {attr: opponents}
-  opposed:         {shares: text, with: opponents}
-  anonymised:      {attr: name, matches: "^.{1,2}某"}
-  addressed:       {attr: addressed_as}
+  party_word:      {attr: opponents}
+  opposed_party:   {shares: text, with: opponents}
+  is_anonym:       {attr: name, matches: "^.{1,2}某"}
+  form_of_address: {attr: addressed_as}
   has_surname:     {attr: surname}
   has_given_name:  {attr: given_name}
   different_name:  {differ: name}
   other_surname:   {differ: surname}
   other_given:     {differ: given_name}
   before_de:       {attr: next_word, in: [的]}
-  defines:         {between: "^（(以下|下文?)?[简统合]?称为?：?“?$"}
-  renames:         {between: "^，?（?(原名|本名|又名|笔名|艺名|化名|别名|曾用名|[表小]?字|自?号|世称|人称|又称|俗称|[外绰]号叫?)：?“?$"}
-  labels:          {between: "^(（[^（）]{1,8}）)?：$"}
+  defined_as:      {between: "^（(以下|下文?)?[简统合]?称为?：?“?$"}
+  also_called:     {between: "^，?（?(原名|本名|又名|笔名|艺名|化名|别名|曾用名|[表小]?字|自?号|世称|人称|又称|俗称|[外绰]号叫?)：?“?$"}
+  after_label:     {between: "^(（[^（）]{1,8}）)?：$"}
   listed_with:     {between: "^([和与及跟、]|以及|伙同)$"}
-  predicates:      {between: "^(（[^（）]*）)?(，?[也就正]?[是为系]|，)$"}
+  said_of:         {between: "^(（[^（）]*）)?(，?[也就正]?[是为系]|，)$"}
   ends_clause:     {attr: next_word, in: ["，", "。", "；"]}
   is_whose:        {between: "^[是系为]$"}
   unproposed:      {score: network_mention, below: 0.001}
@@ -153,10 +151,11 @@ vetoes:
     antecedent: [speech_role, singular, voiced]
     pair: [same_speaker, other_person]
   unlike_names: {genres: [everyday], pair: [unlikely_alias]}
-  other_party: {genres: [everyday], anaphor: [party], antecedent: [party], pair: [opposed]}
-  other_anonym: {genres: [everyday], anaphor: [anonymised], antecedent: [anonymised], pair: [different_name]}
-  other_surname: {genres: [everyday], anaphor: [addressed], antecedent: [has_surname], pair: [other_surname]}
+  other_party: {genres: [everyday], anaphor: [party_word], antecedent: [party_word], pair: [opposed_party]}
+  other_anonym: {genres: [everyday], anaphor: [is_anonym], antecedent: [is_anonym], pair: [different_name]}
+  other_surname: {genres: [everyday], anaphor: [form_of_address], antecedent: [has_surname], pair: [other_surname]}
   other_given_name: {genres: [everyday], anaphor: [has_given_name], antecedent: [has_given_name], pair: [other_given]}
+  other_owner: {genres: [everyday], anaphor: [name], antecedent: [name], pair: [other_place, same_head]}
   listed_together: {genres: [everyday], anaphor: [name], antecedent: [name], pair: [listed_with, different_name]}
   own_relative: {genres: [everyday], anaphor: [name, before_de], antecedent: [name], pair: [is_whose]}
   own_object: {genres: [everyday], anaphor: [he_she_it], pair: [co_argument]}
@@ -164,11 +163,11 @@ vetoes:
   he_is_not_speaking: {genres: [everyday], sees: all, anaphor: [he_she_it], pair: [in_quotation]}
   you_are_not_speaking: {genres: [everyday], sees: all, anaphor: [second_person], pair: [in_quotation]}
   it_is_not_the_label: {genres: [everyday], anaphor: [he_she_it], pair: [in_turn]}
-  own_reply: {genres: [everyday], sees: all, anaphor: [quotation], pair: [reply]}
+  own_reply: {genres: [everyday], sees: all, anaphor: [is_quotation], pair: [replies_to]}
 
 sieves:
   # Under `everyday`, who the names are is settled over the whole text first. The rest attaches to them.
-  names:
+  same_names:
     genres: [everyday]
     order: nearest
     mentions: all
@@ -188,13 +187,13 @@ sieves:
           - links: "[店员]1 ： 要 几 个 ？ | [顾客]2 ： 两 个 。 | [店员]1 ： 好 的 。"
           - skips: "[店员]1 ： 要 几 个 ？ | [顾客]2 ： 两 个 。"
       same_party:
-        anaphor: [party, likely_mention]
-        antecedent: [party, likely_mention]
+        anaphor: [party_word, likely_mention]
+        antecedent: [party_word, likely_mention]
         pair: [same_text]
         examples:
           - links: "[甲方]1 交付 货物 后 ， [乙方]2 向 [甲方]1 付款 。"
           - skips: "[甲方]1 交付 货物 后 ， [乙方]2 付款 。"
-  stated:
+  stated_names:
     genres: [everyday]
     order: nearest
     mentions: all
@@ -202,7 +201,7 @@ sieves:
       defined_term:
         anaphor: [likely_mention]
         antecedent: [likely_mention]
-        pair: [defines]
+        pair: [defined_as]
         exempt: [unlike_names]
         examples:
           - links: "[远航/ORG 科技/ORG 有限公司/ORG]1 （ 以下 简称 “ [公司]1 ” ） 发布 了 年报 。"
@@ -210,25 +209,25 @@ sieves:
       other_name:
         anaphor: [likely_mention]
         antecedent: [name, likely_mention]
-        pair: [renames]
+        pair: [also_called]
         exempt: [unlike_names, other_full_name, other_surname]
         examples:
           - links: "[江帆/PERSON]1 ， 原名 [李德贵/PERSON]1 ， 是 一 位 诗人 。"
           - skips: "[江帆/PERSON]1 ， 师从 [李德贵/PERSON]2 ， 是 一 位 诗人 。"
       party_label:
         anaphor: [name]
-        antecedent: [party]
-        pair: [labels]
+        antecedent: [party_word]
+        pair: [after_label]
         examples:
           - links: "[原告]1 ： [王磊/PERSON]1 ， 男 。"
           - skips: "[原告]1 认识 [王磊/PERSON]2 。"
-  quotations:
+  quoted_speech:
     genres: [everyday]
     order: nearest
     rules:
       tag:
         sees: all
-        anaphor: [quotation]
+        anaphor: [is_quotation]
         pair: [speech_tag]
         examples:
           - links: "[王磊/PERSON]1 说 ： [“]1 天 黑 了 。 ”"
@@ -241,21 +240,21 @@ sieves:
         examples:
           - links: "王磊 说 ： [“]1 [我/PN]1 同意 。 ”"
           - skips: "王磊 说 ： [“]1 [你/PN]2 先 走 。 ”"
-  aliases:
+  likely_aliases:
     genres: [everyday]
     order: {best: alias}
     mentions: all
     rules:
       likely_alias: {anaphor: [name, likely_mention], antecedent: [name, likely_mention], pair: [likely_alias]}
   # What is said of somebody is no mention of them, but a pronoun may have been linked to it.
-  predicates:
+  predicate_nouns:
     genres: [everyday]
     order: nearest
     rules:
       predicate:
         anaphor: [nominal, likely_mention, ends_clause]
         antecedent: [name, subject]
-        pair: [predicates]
+        pair: [said_of]
         written: false
         examples:
           - links: "这 位 医生 很 忙 。 [王磊/PERSON]1 (VP 就 是/VC [这 位 医生/NN]1) 。"
@@ -264,8 +263,8 @@ sieves:
     genres: [everyday]
     order: {best: entity_link}
     rules:
-      dropped_subject: {sees: all, anaphor: [dropped], pair: [likely_subject]}
-      speaker: {sees: all, anaphor: [quotation, likely_mention], pair: [likely_speaker]}
+      dropped_subject: {sees: all, anaphor: [is_gap], pair: [likely_subject]}
+      speaker: {sees: all, anaphor: [is_quotation, likely_mention], pair: [likely_speaker]}
 
   # The corpus marks speakers beside the text, so the network has seldom seen them written in it.
   written_speech:
@@ -334,7 +333,7 @@ sieves:
   merge_entities:
     order: {best: entity_link}
     rules:
-      best_entity: {sees: all, anaphor: [not dropped, not quotation], pair: [likely_entity]}
+      best_entity: {sees: all, anaphor: [not is_gap, not is_quotation], pair: [likely_entity]}
 
   # What a reader expects of plain text, where the learned sieves have left a name or a pronoun alone.
   leftover_names:
@@ -391,10 +390,10 @@ sieves:
 evidence: [discourse, precise_constructs, strict_head_a, proper_head]
 
 pipeline:
-  - names
-  - stated
-  - quotations
-  - aliases
+  - same_names
+  - stated_names
+  - quoted_speech
+  - likely_aliases
   - written_speech
   - chinese_head
   - discourse
@@ -405,7 +404,7 @@ pipeline:
   - rank_pronouns
   - merge_entities
   - rank_unwritten
-  - predicates
+  - predicate_nouns
   - leftover_names
   - distant_names
   - leftover_pronouns

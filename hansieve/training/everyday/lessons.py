@@ -29,7 +29,7 @@ _REFLOWED_SHARE = 0.2  # of excerpts have a paragraph for each sentence, as some
 
 
 @dataclass(frozen=True)
-class Lesson:
+class PageLesson:
     """All spans count the characters of `page`, which starts at `offset` in its text."""
 
     source: str  # the whole text's characters, by which the encoder's vectors are cached
@@ -44,7 +44,7 @@ class Lesson:
     @classmethod
     def of(
         cls, text: LabelledText, layout: Layout, label_set: dict[str, list[str]], lexicon: Lexicon
-    ) -> "Lesson":
+    ) -> "PageLesson":
         annotated = text.document
         characters = Characters.of(layout.folded, annotated.sentences or [], annotated.speakers or [])
         page = Page.laid_out(characters, layout, lexicon)
@@ -61,7 +61,7 @@ class Lesson:
     def __len__(self) -> int:
         return len(self.page)
 
-    def excerpts(self, chance: random.Random) -> Iterator["Lesson"]:
+    def excerpts(self, chance: random.Random) -> Iterator["PageLesson"]:
         short_share = _SHORT_SHARE * (len(self) > _SHORT_TEXT)
         for start, end in excerpt_bounds(self.page, chance, _LONGEST_EXCERPT, short_share):
             labels = self.labels[(self.labels["start"] >= start) & (self.labels["end"] <= end)]

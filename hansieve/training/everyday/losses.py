@@ -13,8 +13,8 @@ from hansieve.models.everyday.shortlist import Shortlist
 from hansieve.models.proposals import GAP, PHRASE, QUOTATION
 from hansieve.models.search import IMPOSSIBLE
 from hansieve.models.vocabulary import Vocabulary
-from hansieve.training.everyday.lessons import LABEL, Lesson
-from hansieve.training.everyday.modules import EverydayNetwork
+from hansieve.training.everyday.lessons import LABEL, PageLesson
+from hansieve.training.everyday.modules import EverydayModule
 from hansieve.training.network.lessons import IGNORED
 from hansieve.training.network.losses import (
     add_to,
@@ -49,7 +49,7 @@ _UNLABELLED = np.array([(0, 0, PHRASE, 0, *[IGNORED] * 4)], dtype=LABEL)
 
 
 def batch_losses(
-    network: EverydayNetwork, vocabulary: Vocabulary, lessons: Sequence[Lesson], encoded: Tensor | None
+    network: EverydayModule, vocabulary: Vocabulary, lessons: Sequence[PageLesson], encoded: Tensor | None
 ) -> tuple[dict[str, Tensor], Tensor]:
     """Summed losses by task, and the reader's states."""
     parts = [shortlist.reader_inputs(lesson.page, vocabulary) for lesson in lessons]
@@ -67,7 +67,7 @@ def batch_losses(
 
 
 def _lesson_losses(
-    network: EverydayNetwork, lesson: Lesson, states: Tensor, edges: Tensor, repeats: Array
+    network: EverydayModule, lesson: PageLesson, states: Tensor, edges: Tensor, repeats: Array
 ) -> dict[str, Tensor]:
     labels, page = lesson.labels, lesson.page
     phrases = labels[labels["kind"] == PHRASE]
@@ -126,7 +126,7 @@ def _lesson_losses(
     return losses
 
 
-def _labels_of(found: Shortlist, lesson: Lesson) -> Array:
+def _labels_of(found: Shortlist, lesson: PageLesson) -> Array:
     """The label of each shortlisted item. A gap anywhere in the right clause is the right gap."""
 
     def key(start: int, end: int, kind: int) -> tuple[int, ...]:

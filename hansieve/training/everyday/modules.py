@@ -193,7 +193,7 @@ class Judge(nn.Module):
         return links + change[:, :, 0].float()
 
 
-class EverydayNetwork(nn.Module):
+class EverydayModule(nn.Module):
     def __init__(self, shape: Shape, vocabulary: Vocabulary) -> None:
         super().__init__()
         self.shape = shape

@@ -16,15 +16,15 @@ from hansieve.conversion import annotated_around
 from hansieve.document import EVERYDAY, Document
 from hansieve.layout import text_layout
 from hansieve.resolver import Resolver
-from hansieve.training.everyday.calibrating import fit_calibration
+from hansieve.training.everyday.archives import packed, unpacked
+from hansieve.training.everyday.cast import Recaster
+from hansieve.training.everyday.confidences import fit_calibration
 from hansieve.training.everyday.corpora import LabelledText
-from hansieve.training.everyday.lessons import Lesson
+from hansieve.training.everyday.lessons import PageLesson
 from hansieve.training.everyday.losses import WEIGHTS, batch_losses
-from hansieve.training.everyday.packing import packed, unpacked
-from hansieve.training.everyday.renaming import Renamer
 from hansieve.training.loop import Course
+from hansieve.training.network.course import imitation_loss
 from hansieve.training.network.encoded import ENCODER_LAYERS, EncodedTexts
-from hansieve.training.network.fitting import imitation_loss
 from hansieve.training.progress import log, progress
 
 _CALIBRATION = f"{EVERYDAY}_calibration"
@@ -32,7 +32,7 @@ _HELD_OUT = 20  # one text in this many measures the confidences
 _FEWEST_HELD_OUT_CHARS = 10_000  # with less, all texts are for training, and the model keeps its confidences
 _RENAMED_SHARE = 0.5
 # Adapting takes small steps, and enough of them however small the corpus is.
-_ADAPTING_RATE, _FEWEST_ADAPTING_CHARS = 0.2, 30_000
+_ADAPTING_RATE, _FEWEST_ADAPTING_CHARS = 0.2, 90_000
 
 
 @dataclass(frozen=True)
@@ -86,18 +86,18 @@ class EverydayRecipe:
             trainee["imitation"] = nn.Identity() if wanted else nn.Linear(network.shape.width, encoder.width)
             del encoder
         # A pretrained encoder already knows names, and its cached vectors could not follow new ones.
-        renamer = None if wanted else Renamer(lessons, resolver.lexicon)
+        recaster = None if wanted else Recaster(lessons, resolver.lexicon)
         repeats = max(1, _FEWEST_ADAPTING_CHARS / sum(map(len, lessons))) if self.adapt else 1
 
-        def excerpts(epoch: int, chance: random.Random) -> list[Lesson]:
+        def excerpts(epoch: int, chance: random.Random) -> list[PageLesson]:
             drawn = [each for each in lessons for _ in range(int(repeats * each.weight + chance.random()))]
             pieces = [excerpt for lesson in drawn for excerpt in lesson.excerpts(chance)]
             return [
-                renamer(each, chance) if renamer and chance.random() < _RENAMED_SHARE else each
+                recaster(each, chance) if recaster and chance.random() < _RENAMED_SHARE else each
                 for each in pieces
             ]
 
-        def losses(batch: Sequence[Lesson]) -> dict[str, Tensor]:
+        def losses(batch: Sequence[PageLesson]) -> dict[str, Tensor]:
             vectors = encoded.of(batch) if encoded else None
             found, states = batch_losses(network, vocabulary, batch, vectors if wanted else None)
             if vectors is not None and not wanted:
@@ -111,7 +111,7 @@ class EverydayRecipe:
         course.teach(trainee, self._checkpoint(path, lessons))
         return packed(network, vocabulary, wanted)
 
-    def _checkpoint(self, start: Path, lessons: Sequence[Lesson]) -> Path:
+    def _checkpoint(self, start: Path, lessons: Sequence[PageLesson]) -> Path:
         """Named by all that it is trained from, so that another run never resumes from it."""
         digest = hashlib.sha256(start.read_bytes() + repr((self.epochs, self.seed, self.teacher)).encode())
         for each in lessons:
@@ -125,7 +125,7 @@ def _is_held_out(text: LabelledText) -> bool:
     return text.convention == EVERYDAY and checksum % _HELD_OUT == 0
 
 
-def _lesson(text: LabelledText, resolver: Resolver, label_set: dict[str, list[str]]) -> Lesson:
+def _lesson(text: LabelledText, resolver: Resolver, label_set: dict[str, list[str]]) -> PageLesson:
     """The network must also segment, tag and parse. The bundled annotator labels what the corpus lacks."""
     document = text.document
     layout = text_layout(document.text, resolver.lexicon)
@@ -134,4 +134,4 @@ def _lesson(text: LabelledText, resolver: Resolver, label_set: dict[str, list[st
         document = replace(
             annotated_around(prose, [each.mentions for each in text.entities]), text=document.text
         )
-    return Lesson.of(replace(text, document=document), layout, label_set, resolver.lexicon)
+    return PageLesson.of(replace(text, document=document), layout, label_set, resolver.lexicon)

@@ -18,11 +18,11 @@ from hansieve.models.encoder import Encoder
 from hansieve.models.network import ANY_GENRE, PLAIN_TEXT
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.corpus import FOLDS, Example
+from hansieve.training.network.archives import ensemble, packed
+from hansieve.training.network.course import Fitting
 from hansieve.training.network.encoded import EncodedTexts
-from hansieve.training.network.fitting import Fitting
 from hansieve.training.network.lessons import Lesson, label_sets
-from hansieve.training.network.modules import Network, Shape
-from hansieve.training.network.packing import ensemble, packed
+from hansieve.training.network.modules import CharacterModule, Shape
 from hansieve.training.progress import log, show_progress
 
 # A fold's network only has to make mistakes of the right kinds. One that reads an encoder learns faster.
@@ -104,7 +104,7 @@ class _Run:
 
     def train(self) -> Archive:
         torch.manual_seed(self.fitting.seed)
-        network = Network(self.shape, self.fitting.vocabulary)
+        network = CharacterModule(self.shape, self.fitting.vocabulary)
         if self.start:
             nn.ModuleDict({"network": network}).load_state_dict(load_file(self.start), strict=False)
         self.fitting.fit(network, self.lessons, self.checkpoint)

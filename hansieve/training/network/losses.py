@@ -14,7 +14,7 @@ from hansieve.models.characters import Characters
 from hansieve.models.search import IMPOSSIBLE
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.network.lessons import IGNORED, Lesson, WordLesson
-from hansieve.training.network.modules import Finder, Network, Shape, Tagger
+from hansieve.training.network.modules import CharacterModule, Finder, Shape, Tagger
 
 WEIGHTS = {
     "words": 0.2,
@@ -32,7 +32,7 @@ _LEAST_STEP, _LARGEST_STEP = 16, 256
 
 
 def batch_losses(
-    network: Network, vocabulary: Vocabulary, lessons: Sequence[Lesson], encoded: Tensor | None
+    network: CharacterModule, vocabulary: Vocabulary, lessons: Sequence[Lesson], encoded: Tensor | None
 ) -> tuple[dict[str, Tensor], Tensor]:
     """Summed losses by task, and the reader's states."""
     parts = [search.encoder_inputs(lesson.passage, vocabulary) for lesson in lessons]
@@ -48,7 +48,7 @@ def batch_losses(
 
 
 def _lesson_losses(
-    network: Network, lesson: Lesson, states: Tensor, edges: Tensor, repeats: Array
+    network: CharacterModule, lesson: Lesson, states: Tensor, edges: Tensor, repeats: Array
 ) -> dict[str, Tensor]:
     entity_of = {span: number for number, spans in enumerate(lesson.chains, 1) for span in spans}
     mentions = np.array(list(entity_of), dtype=np.int64).reshape(-1, 2)

@@ -253,7 +253,7 @@ class Linker(nn.Module):
         return described
 
 
-class Network(nn.Module):
+class CharacterModule(nn.Module):
     def __init__(self, shape: Shape, vocabulary: Vocabulary) -> None:
         super().__init__()
         self.shape = shape

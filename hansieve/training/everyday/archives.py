@@ -15,7 +15,7 @@ from hansieve.models.everyday import shortlist
 from hansieve.models.everyday.page import Page
 from hansieve.models.network import PLAIN_TEXT
 from hansieve.models.vocabulary import Vocabulary
-from hansieve.training.everyday.modules import EverydayNetwork
+from hansieve.training.everyday.modules import EverydayModule
 from hansieve.training.export import export, exported_weights
 from hansieve.training.network.losses import tensors
 from hansieve.training.network.modules import Shape
@@ -26,7 +26,7 @@ _ORIGINALS = "originals"  # the weights that cannot be read back from a graph
 
 
 @torch.no_grad()
-def packed(network: EverydayNetwork, vocabulary: Vocabulary, encoder: dict[str, Any] | None) -> Archive:
+def packed(network: EverydayModule, vocabulary: Vocabulary, encoder: dict[str, Any] | None) -> Archive:
     shape, lexicon = network.shape, Lexicon()
     layout = text_layout(_SAMPLE_TEXT, lexicon)
     page = Page.laid_out(Characters.of(layout.folded, layout.sentences, layout.speakers), layout, lexicon)
@@ -56,13 +56,13 @@ def packed(network: EverydayNetwork, vocabulary: Vocabulary, encoder: dict[str, 
     return Archive(header, arrays)
 
 
-def unpacked(archive: Archive, vocabulary: Vocabulary) -> EverydayNetwork:
+def unpacked(archive: Archive, vocabulary: Vocabulary) -> EverydayModule:
     """An everyday network to train on from; or a character network, with its new parts untrained."""
     reader, header = _weights(archive, "reader"), archive.header
     shape = Shape.usual(header["labels"], list(CONVENTIONS), *reader["mix"].shape if "mix" in reader else ())
     known = header["conventions"]
     rows = [known.index(name if name in known else PLAIN_TEXT) for name in CONVENTIONS]
-    network = EverydayNetwork(replace(shape, dropout=_DROPOUT), vocabulary)
+    network = EverydayModule(replace(shape, dropout=_DROPOUT), vocabulary)
     for head, part in network.named_children():
         if f"{head}/0" in archive.arrays:
             weights = _weights(archive, head)

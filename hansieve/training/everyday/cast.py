@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from hansieve.lexicon import Lexicon
 from hansieve.models.everyday.shortlist import TYPES
-from hansieve.training.everyday.lessons import Lesson
+from hansieve.training.everyday.lessons import PageLesson
 
 _PERSON = TYPES.index("PERSON")
 _LONGEST_CHINESE_NAME = 3
@@ -16,10 +16,10 @@ _ORDINARY_SHARE = 0.15  # of new characters come from any given name, whatever i
 Pool = tuple[str, int]  # a character's part in a name, and for a given name the gender
 
 
-class Renamer:
+class Recaster:
     """Swaps characters one for one, so that every span still holds and short forms follow their names."""
 
-    def __init__(self, lessons: Sequence[Lesson], lexicon: Lexicon) -> None:
+    def __init__(self, lessons: Sequence[PageLesson], lexicon: Lexicon) -> None:
         lists = lexicon.lists
         self._surnames = lists["surnames"]
         self._kept = frozenset("".join([*lists["titles"], *lists["male_words"], *lists["female_words"]]))
@@ -31,7 +31,7 @@ class Renamer:
                 self._pools[pool].append(char)
         self._given = [char for (part, _), chars in self._pools.items() if part == "given" for char in chars]
 
-    def __call__(self, lesson: Lesson, chance: random.Random) -> Lesson:
+    def __call__(self, lesson: PageLesson, chance: random.Random) -> PageLesson:
         people = list(dict.fromkeys(self._people(lesson)))
         new: dict[str, str] = {}
         for name, gender in sorted(people, key=lambda each: -len(each[0])):
@@ -61,11 +61,11 @@ class Renamer:
             else:
                 yield char, ("given", gender)
 
-    def _name_spans(self, lesson: Lesson) -> list[tuple[int, int]]:
+    def _name_spans(self, lesson: PageLesson) -> list[tuple[int, int]]:
         named = lesson.labels[(lesson.labels["type"] == _PERSON) & (lesson.labels["first"] >= 0)]
         return list(zip(named["start"] + named["first"], named["start"] + named["last"] + 1, strict=True))
 
-    def _people(self, lesson: Lesson) -> Iterator[tuple[str, int]]:
+    def _people(self, lesson: PageLesson) -> Iterator[tuple[str, int]]:
         genders = lesson.labels["gender"][(lesson.labels["type"] == _PERSON) & (lesson.labels["first"] >= 0)]
         for (start, end), gender in zip(self._name_spans(lesson), genders.tolist(), strict=True):
             yield lesson.page.chars[start:end], gender

@@ -11,12 +11,12 @@ from hansieve.models.characters import Characters
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.export import export
 from hansieve.training.network.encoded import EncodedTexts
-from hansieve.training.network.modules import Network
+from hansieve.training.network.modules import CharacterModule
 
 _SAMPLE_TEXT = "anytextwilldototracetheshapeofthegraphs" * 2
 
 
-def packed(network: Network, vocabulary: Vocabulary, encoded: EncodedTexts | None) -> Archive:
+def packed(network: CharacterModule, vocabulary: Vocabulary, encoded: EncodedTexts | None) -> Archive:
     shape = network.shape
     passage = Characters.of(_SAMPLE_TEXT, [(0, len(_SAMPLE_TEXT))], [""])
     spans = passage.from_text([(start, start + 2) for start in range(40)])

@@ -13,8 +13,8 @@ from hansieve.training.loop import Course
 from hansieve.training.network.encoded import EncodedTexts
 from hansieve.training.network.lessons import Lesson
 from hansieve.training.network.losses import WEIGHTS, batch_losses
-from hansieve.training.network.modules import Network
-from hansieve.training.network.renaming import Renamer
+from hansieve.training.network.modules import CharacterModule
+from hansieve.training.network.new_names import Renamer
 
 _EPOCHS_PER_RENAMED = 8
 _REPEATED_STRETCH = 0.2
@@ -27,7 +27,7 @@ class Fitting:
     seed: int
     encoded: EncodedTexts | None  # the network's input if it has an encoder, and otherwise its teacher
 
-    def fit(self, network: Network, lessons: Sequence[Lesson], checkpoint: Path) -> None:
+    def fit(self, network: CharacterModule, lessons: Sequence[Lesson], checkpoint: Path) -> None:
         reads_encoder = bool(network.shape.encoder_layers)
         trainee = nn.ModuleDict({"network": network})
         if self.encoded and not reads_encoder:

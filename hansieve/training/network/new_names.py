@@ -22,6 +22,7 @@ class Renamer:
         self._task = list(labels).index("names")
         self._tags = {number: tag for number, tag in enumerate(labels["names"]) if tag.endswith("-PERSON")}
         self._surnames = sorted(name for name in Lexicon().lists["surnames"] if len(name) == 1)
+        self._familiar = sorted(Lexicon().lists["familiar_forms"])
         names = [lesson.passage.chars[start:end] for lesson in lessons for start, end in self._people(lesson)]
         self._given = sorted({char for name in names if self._is_chinese(name) for char in name[1:]})
         counts = Counter(char for lesson in lessons for char in lesson.passage.chars if char.isalpha())
@@ -43,9 +44,7 @@ class Renamer:
             given = new[name[1:]] = "".join(map(chance.choice, pools))
             new[name] = surname + given
             if len(name) == 2 and chance.random() < _FAMILIAR_SHARE:
-                new[name] = chance.choice(
-                    ["小" + given, "小" + surname, "阿" + given, "老" + surname, surname + "总"]
-                )
+                new[name] = chance.choice(self._familiar).format(surname=surname, given=given)
         chars = list(text)
         for start, end in people:
             chars[start:end] = new.get(text[start:end], text[start:end])
