@@ -11,6 +11,7 @@ from hansieve.lexicon import Lexicon
 from hansieve.lexicon.folding import fold
 
 DEFAULT_CONFIDENCE = 0.8
+_LONGEST_NOUN = 6  # words
 UNITS = ("sentence", "paragraph")
 Units = Literal["sentence", "paragraph"] | Sequence[Span]
 
@@ -179,6 +180,9 @@ class Editor:
         document = self._result.document
         tags, ends_noun = document.tags or [], self._lexicon.tags["after_phrase"]
         first = last = bisect_left(document.words or [], (mention.end, 0))
+        # A long noun may open with a verb, and then a copula follows it.
+        shape = " ".join(tags[first : first + _LONGEST_NOUN])
+        last += bool(self._lexicon.pattern("noun_with_verb").match(shape))
         while last < len(tags) and tags[last] not in ends_noun:
             last += 1
         has_own = last < len(tags) and self._layout.folded.startswith(ending, (document.words or [])[last][0])

@@ -42,3 +42,6 @@ form_of_address: '[小老](.)|(.)(?:先生|太太|夫人|小姐|女士|老师|�
 # A name that holds only within its own document: one character, an anonymised name, a party, or a household
 partial_name: >-
   .|.*(?:某|[×*]|xx).*|.x|[甲乙丙丁a-z](?:方|公司|集团|银行|企业|医院|学校|[省市县区镇村])|[本该我贵](?:公司|集团|行|院|校|司)|(?:标的|目标|上市|[母子总分])?(?:公司|集团)|[原被]告人?|第三人|被?(?:上诉|申请|执行)人|当事人|发行人|[出承]租[方人]|[买卖][方家]|(?:转让|受让)方|.[宅家府母父]
+
+# Over tags: a subject such as 执行事务合伙人, whose first word the tagger takes for a verb
+noun_with_verb: 'VV( NN){2,} VC'

@@ -10,7 +10,7 @@ ENTITY = "entity"  # the curve from the product of an entity's link confidences;
 
 def name_curve(kind: str, is_proper: bool) -> str:
     """The curve for the chance that a mention of this kind stands for its entity's name."""
-    return f"{'name' if is_proper else 'noun'} of {kind}"
+    return f"{'name' if is_proper else 'noun'} of {'gap' if kind == 'dropped' else 'phrase'}"
 
 
 class Calibration:

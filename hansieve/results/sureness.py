@@ -17,15 +17,16 @@ def name_chances(
     mentions = state.mentions
     choices, names = choices_of(state) if mentions.genre == EVERYDAY else {}, mentions["name"]
     chances = _back_from(dict.fromkeys(bearers, _is_a_name(mentions, bearers)), ties)
+    texts = mentions["text"]
     by_name = {names[row]: chance for row, chance in chances.items() if names[row]}
     for row in sorted(rows, key=mentions["turn"].__getitem__):
         if names[row] in by_name:
             chances[row] = by_name[names[row]]
         elif row not in chances:
-            own = ties.get(row, [])
-            chances[row] = max((tie.confidence * chances.get(tie.antecedent, 0) for tie in own), default=0)
-            if row in choices and own and own[0].edge.score is not None and not names[row]:
-                chances[row] = sum(share * chances.get(antecedent, 0) for antecedent, share in choices[row])
+            chances[row] = max((_through(tie, row, chances, texts) for tie in ties.get(row, ())), default=0)
+            if row in choices and row in ties and not names[row]:
+                pooled = sum(share * chances.get(antecedent, 0) for antecedent, share in choices[row])
+                chances[row] = max(pooled, chances[row] * (ties[row][0].edge.score is None))
             if names[row] and chances[row]:
                 by_name[names[row]] = chances[row]
     return chances
@@ -36,7 +37,13 @@ def _is_a_name(mentions: Mentions, bearers: list[int]) -> float:
     is_given = mentions.known and any(mentions["known_entity"][row] for row in bearers)
     if mentions.genre != EVERYDAY or is_given or not mentions["name"][bearers[0]]:
         return 1
-    return max(mentions["network_name"][row] for row in bearers) or 1
+    return max(mentions["whole_name"][row] for row in bearers) or 1
+
+
+def _through(tie: Tie, row: int, chances: dict[int, float], texts: list[str]) -> float:
+    """A rule that joins equal words is right or wrong for all of them at once, so its doubt does not add up."""
+    is_repeat = tie.edge.score is None and texts[row] == texts[tie.antecedent]
+    return chances.get(tie.antecedent, 0) * (1 if is_repeat else tie.confidence)
 
 
 def _back_from(chances: dict[int, float], ties: dict[int, list[Tie]]) -> dict[int, float]:

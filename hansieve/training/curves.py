@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.optimize import isotonic_regression
+from scipy.optimize import isotonic_regression, minimize
+from scipy.special import expit, logit
 
-from hansieve.archive import Archive
+from hansieve.archive import Archive, Array
 from hansieve.document import Chains
 from hansieve.models.calibration import ENTITY, Calibration
 from hansieve.results.trees import Tree, joint_confidence, trees_of
@@ -14,6 +15,7 @@ from hansieve.sieves.linkage import Linkage
 from hansieve.training.counts import entity_numbers
 
 _POINT_CASES = 400  # for each point of a curve
+_SURE = 0.002  # a score is never taken to be nearer to 0 or 1 than this
 _MOST_POINTS = 16
 
 
@@ -49,3 +51,18 @@ def curve(cases: Sequence[tuple[float, float]], point_cases: int = _POINT_CASES)
     bins = np.array_split(table, points)
     rates = isotonic_regression([(each[:, 1].sum() + 1) / (len(each) + 2) for each in bins]).x
     return [[round(float(each[:, 0].mean()), 5) for each in bins], [round(float(rate), 4) for rate in rates]]
+
+
+def smooth_curve(cases: Sequence[tuple[float, float]]) -> list[list[float]]:
+    """A line through the logits (Platt scaling), for scores whose few cases would leave the bins too coarse."""
+    scores, truth = np.array(cases, dtype=float).T
+    inputs = logit(scores.clip(_SURE, 1 - _SURE))
+
+    def loss(line: Array) -> float:
+        fitted = line[0] * inputs + line[1]
+        # With no cases, the scores would stay as they are.
+        return float((np.logaddexp(0, fitted) - truth * fitted).sum() + (line[0] - 1) ** 2 + line[1] ** 2)
+
+    slope, offset = minimize(loss, [1, 0]).x
+    points = np.linspace(logit(_SURE), -logit(_SURE), 25)
+    return [expit(points).round(5).tolist(), expit(slope * points + offset).round(4).tolist()]

@@ -11,14 +11,14 @@ thresholds:
   t_entity: 0.32   # and the second decides the rest
   t_pronoun: 0.1   # in plain text, 他 and 她 nearly always have an antecedent, so a weak one will do
   t_name: 0.3      # under `everyday`: a name this likely to be a mention joins the others like it,
-  t_alias: 0.6     # two names this likely to be one entity's are joined,
-  t_apart: 0.1     # and two this unlikely are kept apart
-  t_dropped: 0.4
+  t_alias: 0.8     # two names this likely to be one entity's are joined,
+  t_apart: 0.2     # and two this unlikely are kept apart
+  t_dropped: 0.55
   t_speaker: 0.1
 
 genres:
   everyday:
-    thresholds: {t_entity: 0.4}
+    thresholds: {t_entity: 0.5}
     # These serve OntoNotes' convention, or mend what its network gets wrong in plain text.
     switches:
       prune.pruner: off
@@ -69,6 +69,12 @@ conditions:
   listed_with:     {between: "^([和与及跟、]|以及|伙同)$"}
   said_of:         {between: "^(（[^（）]*）)?(，?[也就正]?[是为系]|，)$"}
   ends_clause:     {attr: next_word, in: ["，", "。", "；"]}
+  in_brackets:     {between: "^（([^，（）：]{1,6}：)?$"}
+  latin:           {attr: text, matches: "^[a-zà-ž][a-zà-ž .,-]+$"}
+  thing_name:      {attr: name_type, in: [ORG, GPE, LOC, FAC, PRODUCT, WORK_OF_ART, EVENT, LAW]}
+  surely_a_name:   {score: network_name, above: 0.9}
+  possible_mention: {score: network_mention, above: 0.02}
+  says_the_name:   {same: text, with: name}
   is_whose:        {between: "^[是系为]$"}
   unproposed:      {score: network_mention, below: 0.001}
   unrepeated:      {attr: text_count, below: 2}
@@ -156,6 +162,7 @@ vetoes:
   other_surname: {genres: [everyday], anaphor: [form_of_address], antecedent: [has_surname], pair: [other_surname]}
   other_given_name: {genres: [everyday], anaphor: [has_given_name], antecedent: [has_given_name], pair: [other_given]}
   other_owner: {genres: [everyday], anaphor: [name], antecedent: [name], pair: [other_place, same_head]}
+  person_is_no_thing: {genres: [everyday], anaphor: [person_name, surely_a_name], antecedent: [thing_name, surely_a_name], pair: [different_name]}
   listed_together: {genres: [everyday], anaphor: [name], antecedent: [name], pair: [listed_with, different_name]}
   own_relative: {genres: [everyday], anaphor: [name, before_de], antecedent: [name], pair: [is_whose]}
   own_object: {genres: [everyday], anaphor: [he_she_it], pair: [co_argument]}
@@ -179,6 +186,13 @@ sieves:
         examples:
           - links: "[王磊/PERSON]1 走 了 。 [王磊/PERSON]1 又 回来 了 。"
           - skips: "[王磊/PERSON]1 走 了 。 [李娜/PERSON]2 回来 了 。"
+      known_name:  # the network doubts it here, but not elsewhere
+        anaphor: [not pronoun, not one_char, possible_mention]
+        antecedent: [person_name, surely_a_name, likely_mention]
+        pair: [says_the_name]
+        examples:
+          - links: "[王磊/PERSON]1 到 了 ， 大家 欢迎 [王磊/NN]1 。"
+          - skips: "[王磊/PERSON]1 到 了 ， 大家 欢迎 [李娜/PERSON]2 。"
       same_label:
         anaphor: [is_speaker, likely_mention]
         antecedent: [is_speaker]
@@ -193,6 +207,7 @@ sieves:
         examples:
           - links: "[甲方]1 交付 货物 后 ， [乙方]2 向 [甲方]1 付款 。"
           - skips: "[甲方]1 交付 货物 后 ， [乙方]2 付款 。"
+  # These fire too seldom in the texts that are set aside, so their confidences are from the training texts.
   stated_names:
     genres: [everyday]
     order: nearest
@@ -202,6 +217,7 @@ sieves:
         anaphor: [likely_mention]
         antecedent: [likely_mention]
         pair: [defined_as]
+        confidence: 0.95
         exempt: [unlike_names]
         examples:
           - links: "[远航/ORG 科技/ORG 有限公司/ORG]1 （ 以下 简称 “ [公司]1 ” ） 发布 了 年报 。"
@@ -210,14 +226,24 @@ sieves:
         anaphor: [likely_mention]
         antecedent: [name, likely_mention]
         pair: [also_called]
+        confidence: 0.9
         exempt: [unlike_names, other_full_name, other_surname]
         examples:
           - links: "[江帆/PERSON]1 ， 原名 [李德贵/PERSON]1 ， 是 一 位 诗人 。"
           - skips: "[江帆/PERSON]1 ， 师从 [李德贵/PERSON]2 ， 是 一 位 诗人 。"
+      original:
+        anaphor: [latin, name, likely_mention]
+        antecedent: [name, not latin]
+        pair: [in_brackets]
+        exempt: [unlike_names, person_is_no_thing]
+        examples:
+          - links: "[艾琳/PERSON]1 （ [Irene/PERSON]1 ） 是 画家 ， 她 很 忙 。"
+          - skips: "[艾琳/PERSON]1 认识 [Irene/PERSON]2 ， 她 很 忙 。"
       party_label:
         anaphor: [name]
         antecedent: [party_word]
         pair: [after_label]
+        confidence: 0.9
         examples:
           - links: "[原告]1 ： [王磊/PERSON]1 ， 男 。"
           - skips: "[原告]1 认识 [王磊/PERSON]2 。"

@@ -11,7 +11,7 @@ from hansieve.models.calibration import ENTITY, Calibration, name_curve
 from hansieve.results.names import naming_of
 from hansieve.results.sureness import mean_confidence, name_chances
 from hansieve.results.trees import Forest
-from hansieve.training.curves import curve
+from hansieve.training.curves import curve, smooth_curve
 from hansieve.training.everyday.corpora import LabelledText
 
 _POINT_CASES = 150
@@ -19,6 +19,7 @@ _POINT_CASES = 150
 
 def fit_calibration(analyses: Sequence[Analysis], texts: Sequence[LabelledText], lexicon: Lexicon) -> Archive:
     cases: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)
+    names: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)
     truths = [
         _entity_numbers(analysis, text, lexicon) for analysis, text in zip(analyses, texts, strict=True)
     ]
@@ -38,18 +39,31 @@ def fit_calibration(analyses: Sequence[Analysis], texts: Sequence[LabelledText],
             naming = naming_of(mentions, sorted(tree))
             chances = name_chances(analysis.state, forest.own_ties, [*tree, *unwritten], naming.bearers)
             for row in chances.keys() - naming.bearers:
-                if (number := truth[row]) is not None:
+                if (number := truth[row]) is not None and _is_editable(
+                    analysis, row, naming.bearers[0], lexicon
+                ):
                     is_right = number > 0 and naming.name in callings[number - 1]
-                    cases[name_curve(mentions["kind"][row], bool(naming.type))].append(
+                    names[name_curve(mentions["kind"][row], bool(naming.type))].append(
                         (chances[row], is_right)
                     )
             if len(tree) > 1:
                 others = [truth[row] for row in tree if row != naming.bearers[0]]
                 share = others.count(truth[naming.bearers[0]] or -1) / len(others)
                 cases[ENTITY].append((mean_confidence(tree, chances), share))
-    return Archive(
-        {"curves": {name: curve(found, _POINT_CASES) for name, found in sorted(cases.items())}}, {}
+    curves = {name: curve(found, _POINT_CASES) for name, found in cases.items()}
+    curves |= {name: smooth_curve(found) for name, found in names.items()}
+    return Archive({"curves": dict(sorted(curves.items()))}, {})
+
+
+def _is_editable(analysis: Analysis, row: int, bearer: int, lexicon: Lexicon) -> bool:
+    """The chance of a name matters where `rewrite` might write it, so that is where it is measured."""
+    text = analysis.mentions["text"][row]
+    is_short = (
+        not text
+        or text in lexicon.lists["replaced_pronouns"]
+        or lexicon.pattern("short_reference").fullmatch(text)
     )
+    return bool(is_short) and row > bearer and not analysis.mentions["quoted"][row]
 
 
 def _entity_numbers(analysis: Analysis, text: LabelledText, lexicon: Lexicon) -> list[int | None]:
