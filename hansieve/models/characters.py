@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from hansieve.archive import Array
 from hansieve.models.vocabulary import code_points
 
-PASSAGE = 3000  # characters read at once, which bounds memory
-CONTEXT = 700  # of which this many are the end of the passage before, for links to reach back into
 _SPACES = code_points("".join(char for char in map(chr, range(0x3001)) if char.isspace()))
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufe0f\ufeff"
 _SKIPPED = np.zeros(0x10000, dtype=bool)
@@ -19,6 +17,9 @@ _SKIPPED[np.concatenate([_SPACES, code_points(INVISIBLE)])] = True
 
 @dataclass(frozen=True)
 class Characters:
+    at_once: ClassVar[int] = 3000  # characters in a passage, which bounds memory
+    context: ClassVar[int] = 700  # of which this many end the passage before, for links to reach back into
+
     chars: str
     offsets: Array  # where each character is in the document's text
     sentences: Array  # each character's sentence
@@ -57,7 +58,7 @@ class Characters:
         cuts = self.sentence_cuts()
         new = 0
         while new < len(cuts) - 1:
-            start = np.searchsorted(cuts, cuts[new] - CONTEXT)
-            end = max(new + 1, int(np.searchsorted(cuts, cuts[start] + PASSAGE, side="right")) - 1)
+            start = np.searchsorted(cuts, cuts[new] - self.context)
+            end = max(new + 1, int(np.searchsorted(cuts, cuts[start] + self.at_once, side="right")) - 1)
             yield int(cuts[start]), int(cuts[new]), int(cuts[end])
             new = end

@@ -18,7 +18,7 @@ thresholds:
 
 genres:
   everyday:
-    thresholds: {t_entity: 0.5}
+    thresholds: {t_link: 0.9, t_entity: 0.5}
     # These serve OntoNotes' convention, or mend what its network gets wrong in plain text.
     switches:
       prune.pruner: off
@@ -71,10 +71,7 @@ conditions:
   ends_clause:     {attr: next_word, in: ["，", "。", "；"]}
   in_brackets:     {between: "^（([^，（）：]{1,6}：)?$"}
   latin:           {attr: text, matches: "^[a-zà-ž][a-zà-ž .,-]+$"}
-  thing_name:      {attr: name_type, in: [ORG, GPE, LOC, FAC, PRODUCT, WORK_OF_ART, EVENT, LAW]}
-  surely_a_name:   {score: network_name, above: 0.9}
-  possible_mention: {score: network_mention, above: 0.02}
-  says_the_name:   {same: text, with: name}
+  owned:           {attr: head, in: [政府, 军队, 总统, 总理, 警方, 法院, 人民法院, 大使馆, 外交部, 议会, 国会, 代表团]}
   is_whose:        {between: "^[是系为]$"}
   unproposed:      {score: network_mention, below: 0.001}
   unrepeated:      {attr: text_count, below: 2}
@@ -161,8 +158,7 @@ vetoes:
   other_anonym: {genres: [everyday], anaphor: [is_anonym], antecedent: [is_anonym], pair: [different_name]}
   other_surname: {genres: [everyday], anaphor: [form_of_address], antecedent: [has_surname], pair: [other_surname]}
   other_given_name: {genres: [everyday], anaphor: [has_given_name], antecedent: [has_given_name], pair: [other_given]}
-  other_owner: {genres: [everyday], anaphor: [name], antecedent: [name], pair: [other_place, same_head]}
-  person_is_no_thing: {genres: [everyday], anaphor: [person_name, surely_a_name], antecedent: [thing_name, surely_a_name], pair: [different_name]}
+  other_owner: {genres: [everyday], anaphor: [name, owned], antecedent: [name, owned], pair: [other_place, same_head]}
   listed_together: {genres: [everyday], anaphor: [name], antecedent: [name], pair: [listed_with, different_name]}
   own_relative: {genres: [everyday], anaphor: [name, before_de], antecedent: [name], pair: [is_whose]}
   own_object: {genres: [everyday], anaphor: [he_she_it], pair: [co_argument]}
@@ -186,13 +182,6 @@ sieves:
         examples:
           - links: "[王磊/PERSON]1 走 了 。 [王磊/PERSON]1 又 回来 了 。"
           - skips: "[王磊/PERSON]1 走 了 。 [李娜/PERSON]2 回来 了 。"
-      known_name:  # the network doubts it here, but not elsewhere
-        anaphor: [not pronoun, not one_char, possible_mention]
-        antecedent: [person_name, surely_a_name, likely_mention]
-        pair: [says_the_name]
-        examples:
-          - links: "[王磊/PERSON]1 到 了 ， 大家 欢迎 [王磊/NN]1 。"
-          - skips: "[王磊/PERSON]1 到 了 ， 大家 欢迎 [李娜/PERSON]2 。"
       same_label:
         anaphor: [is_speaker, likely_mention]
         antecedent: [is_speaker]
@@ -235,7 +224,7 @@ sieves:
         anaphor: [latin, name, likely_mention]
         antecedent: [name, not latin]
         pair: [in_brackets]
-        exempt: [unlike_names, person_is_no_thing]
+        exempt: [unlike_names]
         examples:
           - links: "[艾琳/PERSON]1 （ [Irene/PERSON]1 ） 是 画家 ， 她 很 忙 。"
           - skips: "[艾琳/PERSON]1 认识 [Irene/PERSON]2 ， 她 很 忙 。"

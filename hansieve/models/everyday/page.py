@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -17,6 +18,9 @@ _FEWEST_LINES = 6
 @dataclass(frozen=True)
 class Page(Characters):
     """Clauses and paragraphs are numbered in order. The other columns are 0 outside such a stretch."""
+
+    at_once: ClassVar[int] = 4500
+    context: ClassVar[int] = 1000
 
     clauses: Array
     paragraphs: Array
