@@ -86,7 +86,7 @@ class Job:
                 record.warnings.append(f"{record.source} has documents that mark no mentions to link")
             document = with_only_mentions(document, chains)
         try:
-            return self.resolver.resolve(document)
+            return self.resolver.analyse(document).result  # a reader's layers need no check
         except KnowledgeError as error:
             raise record.error(str(error)) from None
 

@@ -36,9 +36,9 @@ def _panel(svg: Element, top: int, experiment: str, rows: Sequence[tuple[str, Ro
 
     _draw(svg, "text", experiment.capitalize(), x=10, y=top, font_weight="bold")
     for tick in ticks:
-        _draw(svg, "path", d=f"M{x(tick)} {top + 4}V{axis + 4}", stroke=_GRID if tick else _INK)
+        _draw(svg, "path", d=f"M {x(tick)} {top + 4}V{axis + 4}", stroke=_GRID if tick else _INK)
         _draw(svg, "text", f"{tick:g}", x=x(tick), y=axis + 17, text_anchor="middle", class_="tick")
-    _draw(svg, "path", d=f"M{_NAMES} {axis}h{_BARS}", stroke=_INK)
+    _draw(svg, "path", d=f"M {_NAMES} {axis}h{_BARS}", stroke=_INK)
     title = "CoNLL F1" if is_score else "Change in CoNLL F1"
     _draw(svg, "text", title, x=_NAMES + _BARS // 2, y=axis + 34, text_anchor="middle")
 
@@ -49,7 +49,7 @@ def _panel(svg: Element, top: int, experiment: str, rows: Sequence[tuple[str, Ro
         _draw(svg, "rect", x=left, y=y - 12, width=round(right - left, 1), height=16, fill=fill)
         if interval:
             low, high = map(x, interval)
-            outline = f"M{low} {y - 8}v8m0 -4H{high}m0 -4v8"
+            outline = f"M {low} {y - 8}v8m0 -4H{high}m0 -4v8"
             _draw(svg, "path", d=outline, stroke=_INK, fill="none", class_="interval")
         figure = f"{value:.2f}" if is_score else f"{value:+z.2f}"
         _draw(svg, "text", figure, x=_WIDTH - 10, y=y, text_anchor="end")

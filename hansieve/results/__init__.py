@@ -25,14 +25,16 @@ def result_of(
     for tree, unwritten in forest.trees():
         rows = sorted(tree)
         naming = naming_of(mentions, rows)
-        chances = sureness = name_chances(state, forest.own_ties, [*rows, *unwritten], naming.bearers)
+        chances = sureness = dict.fromkeys(rows, 0.0)
+        if naming.type or is_everyday:  # only then is there a name that might be written
+            chances = sureness = name_chances(state, forest.own_ties, [*rows, *unwritten], naming.bearers)
         if is_everyday:
             curves = {row: name_curve(kinds[row], bool(naming.type)) for row in chances}
             sureness = {row: calibration(curves[row], chance) for row, chance in chances.items()}
         whole = mean_confidence(tree, chances) if is_everyday else joint_confidence(tree)
         entity = _entity(mentions, tree, naming, sureness, calibration(ENTITY, whole))
         entities += [entity] * (singletons or len(tree) > 1)
-        entity_of |= dict.fromkeys([*tree, *unwritten], entity)
+        entity_of |= dict.fromkeys([*rows, *unwritten], entity)
         for row, tie in unwritten.items():
             if kinds[row] == "quotation":
                 attributions[row] = tie, spans[tie.antecedent]
@@ -71,8 +73,14 @@ def _entity(
 def _unlinked(mentions: Mentions, linked: set[int]) -> Iterator[Entity]:
     """The longest name or noun phrase at each place where no entity has a mention."""
     taken = {mentions.spans[row][1] for row in linked if mentions.spans[row][0] < mentions.spans[row][1]}
+    proper = mentions.lexicon.tags["proper_noun"]
     for row, kind in enumerate(mentions["kind"]):
         end = mentions.spans[row][1]
         if end not in taken and kind in ("name", "nominal") and mentions["whole_phrase"][row]:
             taken.add(end)
-            yield _entity(mentions, {row: None}, naming_of(mentions, [row]), {row: 1.0}, 1.0)
+            naming, head = naming_of(mentions, [row]), mentions["head_position"][row]
+            # The network learned names only from entities that recur, so here the tagger must agree.
+            is_tagged = head in mentions.names.ending_at or mentions["head_tag"][row] in proper
+            if not (is_tagged or (mentions.known and mentions["known"][row])):
+                naming = naming._replace(type="")
+            yield _entity(mentions, {row: None}, naming, {row: 1.0}, 1.0)

@@ -41,7 +41,7 @@ def _is_a_name(mentions: Mentions, bearers: list[int]) -> float:
 
 
 def _through(tie: Tie, row: int, chances: dict[int, float], texts: list[str]) -> float:
-    """A rule that joins equal words is right or wrong for all of them at once, so its doubt does not add up."""
+    """A rule that joins equal words is right or wrong for all at once, so its doubt does not add up."""
     is_repeat = tie.edge.score is None and texts[row] == texts[tie.antecedent]
     return chances.get(tie.antecedent, 0) * (1 if is_repeat else tie.confidence)
 

@@ -54,7 +54,7 @@ def curve(cases: Sequence[tuple[float, float]], point_cases: int = _POINT_CASES)
 
 
 def smooth_curve(cases: Sequence[tuple[float, float]]) -> list[list[float]]:
-    """A line through the logits (Platt scaling), for scores whose few cases would leave the bins too coarse."""
+    """A line through the logits (Platt scaling), where few cases would leave the bins too coarse."""
     scores, truth = np.array(cases, dtype=float).T
     inputs = logit(scores.clip(_SURE, 1 - _SURE))
 
