@@ -31,8 +31,8 @@ from hansieve.formats.streams import write_text
 from hansieve.resolver import Resolver
 from hansieve.sieves.linkage import Linkage
 from hansieve.sieves.state import Memo
+from hansieve.training.folder import CONFIG_NAME
 from hansieve.training.progress import log, progress
-from hansieve.training.recipe import CONFIG_NAME
 
 T = TypeVar("T")
 _STEPS = (1, 0.5, 0.25)  # of the search for a threshold, in log odds

@@ -50,7 +50,7 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
 def train(options: Options) -> None:
     from hansieve.baselines import trainer
     from hansieve.baselines.system_files import read_system
-    from hansieve.training.recipe import CONFIG_NAME
+    from hansieve.training.folder import CONFIG_NAME
 
     with requiring("baselines"):
         import sklearn  # noqa: F401  (now, so that a missing extra costs no time)

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hansieve.archive import Archive
-from hansieve.config.writer import check_destination, write_config
 from hansieve.document import longest_only
 from hansieve.errors import HansieveError
 from hansieve.files import replacing
@@ -21,13 +20,12 @@ from hansieve.sieves.rules import PHRASES_ONLY
 from hansieve.training.corpus import FOLDS, Example, completed
 from hansieve.training.counts import count_lexicon
 from hansieve.training.curves import fit_calibration
+from hansieve.training.folder import ModelFolder
 from hansieve.training.genres import fit_genre_guesser
 from hansieve.training.names import fit_name_tagger
 from hansieve.training.progress import log, progress
 from hansieve.training.thresholds import ThresholdTuner
 from hansieve.training.views import View, views_of
-
-CONFIG_NAME = "config.yaml"
 
 
 @dataclass(frozen=True)
@@ -44,32 +42,27 @@ class Recipe:
 
     def train(self, resolver: Resolver, examples: Sequence[Example]) -> Path:
         """Returns a config that names the new model."""
-        config = self.output / CONFIG_NAME
-        check_destination(config, resolver.loaded)
         if self.adapt and not resolver.rulebook("").needs_network:
             raise HansieveError("this config has no learned scores to adapt; use `fast`, or `hansieve tune`")
         if self.adapt:
             resolver.check_rankers()
         if self.adapt and (self.dictionary or self.teacher):
             raise HansieveError("--adapt keeps the network, so it takes no --dictionary and no --teacher")
-        self.output.mkdir(parents=True, exist_ok=True)
+        folder = ModelFolder.claimed(self.output, self.work, resolver)
         with tempfile.TemporaryDirectory() as scratch:
-            run = _Run(self, resolver, examples, Path(scratch))
+            run = _Run(self, folder, examples, Path(scratch))
             run.train()
             for part in run.folder(None).glob("*.npz"):
                 with replacing(self.output / part.name) as target:
                     shutil.copyfile(part, target)
-        values: dict[str, object] = {"model": "."}
-        if run.thresholds:
-            values["thresholds"] = run.thresholds
-        if source := resolver.models.encoder_source:
-            values["encoder"] = str(Path(source).resolve()) if Path(source).is_dir() else source
-        write_config(config, resolver.loaded, values, ["Written by `hansieve train`."])
-        return config
+        return folder.finish(run.thresholds)
 
 
 class _Run:
-    def __init__(self, recipe: Recipe, base: Resolver, examples: Sequence[Example], scratch: Path) -> None:
+    def __init__(
+        self, recipe: Recipe, output: ModelFolder, examples: Sequence[Example], scratch: Path
+    ) -> None:
+        self._output, base = output, output.base
         self._recipe, self._base, self._examples, self._scratch = recipe, base, examples, scratch
         self.thresholds: dict[str, float] = {}  # those that adapting has changed
         self._is_learned = base.rulebook("").needs_network
@@ -170,15 +163,13 @@ class _Run:
                 if reads_encoder or recipe.teacher
                 else None
             )
-            work = recipe.work or recipe.output.resolve().with_name(f"{recipe.output.resolve().name}.work")
-            work.mkdir(parents=True, exist_ok=True)
             plan = NetworkPlan(
                 self._resolvers[None].models.vocabulary,
                 encoder,
                 reads_encoder,
                 recipe.epochs,
                 recipe.seed,
-                work,
+                self._output.workplace(),
                 recipe.jobs,
             )
             networks = plan.train(completed(self._examples))

@@ -19,12 +19,11 @@ from hansieve.training.network.lessons import IGNORED
 from hansieve.training.network.losses import (
     add_to,
     binary_loss,
-    joined_inputs,
     ranking_loss,
+    read_together,
     rounded,
     rounded_up,
     span_losses,
-    tagging_loss,
     tensors,
 )
 
@@ -55,14 +54,11 @@ def batch_losses(
     parts = [shortlist.reader_inputs(lesson.page, vocabulary) for lesson in lessons]
     for part in parts:  # or it would learn that what is said only once cannot be an antecedent
         part["repeats"] *= np.random.random() > _UNREPEATED_SHARE
-    states, edges = network.reader(**joined_inputs(parts, encoded))
-    lengths = [len(lesson) for lesson in lessons]
-    words = [lesson.words for lesson in lessons]
-    losses = {"words": tagging_loss(network.tagger, network.shape, words, lengths, states)}
-    lengths.append(len(states) - sum(lengths))
-    pieces = zip(lessons, states.split(lengths), edges.float().split(lengths), parts, strict=False)
-    for lesson, its_states, its_edges, part in pieces:
-        add_to(losses, _lesson_losses(network, lesson, its_states, its_edges, part["repeats"]))
+    losses, states, pieces = read_together(
+        network.reader, network.tagger, network.shape, parts, [each.words for each in lessons], encoded
+    )
+    for lesson, piece in zip(lessons, pieces, strict=True):
+        add_to(losses, _lesson_losses(network, lesson, *piece))
     return losses, states
 
 

@@ -46,9 +46,8 @@ class EverydayRecipe:
 
     def train(self, resolver: Resolver, texts: Sequence[LabelledText]) -> None:
         torch.set_num_threads(1)  # the result then does not depend on the number of cores
-        os.environ.setdefault(
-            "ONEDNN_PRIMITIVE_CACHE_CAPACITY", "4000"
-        )  # a kernel for each shape that recurs
+        # Keep the kernel for each matrix shape that recurs.
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "4000")
         held_out = [text for text in texts if _is_held_out(text)]
         if sum(len(text.document.text) for text in held_out) < _FEWEST_HELD_OUT_CHARS:
             held_out = []
@@ -101,7 +100,7 @@ class EverydayRecipe:
             vectors = encoded.of(batch) if encoded else None
             found, states = batch_losses(network, vocabulary, batch, vectors if wanted else None)
             if vectors is not None and not wanted:
-                found["teacher"] = imitation_loss(trainee["imitation"](states)[: len(vectors)], vectors)
+                found["teacher"] = imitation_loss(trainee["imitation"](states), vectors)
             return found
 
         rate = _ADAPTING_RATE if self.adapt else 1

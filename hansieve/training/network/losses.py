@@ -14,7 +14,7 @@ from hansieve.models.characters import Characters
 from hansieve.models.search import IMPOSSIBLE
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.network.lessons import IGNORED, Lesson, WordLesson
-from hansieve.training.network.modules import CharacterModule, Finder, Shape, Tagger
+from hansieve.training.network.modules import CharacterModule, Finder, Reader, Shape, Tagger
 
 WEIGHTS = {
     "words": 0.2,
@@ -36,15 +36,33 @@ def batch_losses(
 ) -> tuple[dict[str, Tensor], Tensor]:
     """Summed losses by task, and the reader's states."""
     parts = [search.encoder_inputs(lesson.passage, vocabulary) for lesson in lessons]
-    states, edges = network.reader(**joined_inputs(parts, encoded))
-    lengths = [len(lesson) for lesson in lessons]
-    words = [lesson.words for lesson in lessons]
-    losses = {"words": tagging_loss(network.tagger, network.shape, words, lengths, states)}
-    lengths.append(len(states) - sum(lengths))
-    pieces = zip(lessons, states.split(lengths), edges.float().split(lengths), parts, strict=False)
-    for lesson, its_states, its_edges, part in pieces:
-        add_to(losses, _lesson_losses(network, lesson, its_states, its_edges, part["repeats"]))
-    return losses, states[: len(states) - lengths[-1]]
+    losses, states, pieces = read_together(
+        network.reader, network.tagger, network.shape, parts, [each.words for each in lessons], encoded
+    )
+    for lesson, piece in zip(lessons, pieces, strict=True):
+        add_to(losses, _lesson_losses(network, lesson, *piece))
+    return losses, states
+
+
+def read_together(
+    reader: Reader,
+    tagger: Tagger,
+    shape: Shape,
+    parts: Sequence[dict[str, Array]],
+    words: Sequence[WordLesson],
+    encoded: Tensor | None,
+) -> tuple[dict[str, Tensor], Tensor, list[tuple[Tensor, Tensor, Array]]]:
+    """The tagger's loss, all the states, and each lesson's own states, edges and repeats."""
+    states, edges = reader(**_joined_inputs(parts, encoded))
+    lengths = [len(part["ids"]) for part in parts]
+    losses = {"words": _tagging_loss(tagger, shape, words, lengths, states)}
+    cuts = [*lengths, len(states) - sum(lengths)]  # the last is padding
+    repeats = (part["repeats"] for part in parts)
+    return (
+        losses,
+        states[: sum(lengths)],
+        list(zip(states.split(cuts), edges.float().split(cuts), repeats, strict=False)),
+    )
 
 
 def _lesson_losses(
@@ -77,7 +95,7 @@ def tensors(arrays: Mapping[str, Array]) -> dict[str, Tensor]:
     return {name: torch.tensor(values) for name, values in arrays.items()}
 
 
-def joined_inputs(parts: Sequence[dict[str, Array]], encoded: Tensor | None) -> dict[str, Tensor]:
+def _joined_inputs(parts: Sequence[dict[str, Array]], encoded: Tensor | None) -> dict[str, Tensor]:
     inputs = tensors({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
     inputs["ids"] *= torch.rand(inputs["ids"].shape) > _HIDDEN_SHARE
     inputs["words"] *= torch.rand(*inputs["words"].shape[:2], 1) > _HIDDEN_SHARE
@@ -97,7 +115,7 @@ def rounded_up(rows: Tensor, filler: tuple[int, int] | int = 0) -> Tensor:
     return torch.cat([rows, padding + rows.new_tensor(filler)])
 
 
-def tagging_loss(
+def _tagging_loss(
     tagger: Tagger, shape: Shape, lessons: Sequence[WordLesson], lengths: list[int], states: Tensor
 ) -> Tensor:
     offsets = accumulate(lengths, initial=0)
