@@ -214,3 +214,19 @@ def test_formats_of_words_keep_every_character_of_any_text(fast, text, name):
     if trees := copy.document.trees:
         roots = zip(trees.starts, trees.ends, trees.parents, strict=True)
         assert sum(end - start for start, end, parent in roots if parent < 0) == len(copy.document.words)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "~~~~~~\n王磊来了，他很忙。\n~~~~~~\n",
+        "天黑了。\n\n---\n王磊来了，他很忙。\n---\n",
+        "---\n王磊来了，他很忙。\n---\n",
+        "```\n王磊来了，他很忙。\n",
+        "[小周]: 王磊来了，他很忙。\n",
+        "```\rx = 1\r```\r\r王磊来了，他很忙。\r",
+        "---\ntitle: 陈刚\n---\n\n王磊来了，他很忙。\n",
+    ],
+)
+def test_prose_that_only_looks_like_hidden_markdown_is_read(fast, text):
+    assert fast(text).clusters_strings == [["王磊", "他"]]

@@ -20,6 +20,10 @@ BREAK = "\x1e"  # and for one that ends a heading, a cell or another block
 _VISIBLE = re.compile(r"[^\r\n\x1e]")
 _HTML = re.compile(r"</[a-z][a-z0-9]*\s*>|<(?:br|hr|img|p|!--)\b", re.I)
 _MARKDOWN = re.compile(r"[*_`\[|#&\\~>]|^\s*(?:[-+=]|\d+[.)]\s)", re.M)
+# Prose that Markdown would hide: what follows a row of tildes or lies between two rules, and `[name]: words`.
+_FALSE_OPENING = re.compile(r"^ {0,3}~{3,}|(?<=\]):(?= *[^\x00-\x7f])", re.M)
+_CLOSED_FENCE = re.compile(r"\n[\s>]*```+\s*$")
+_FRONT_MATTER = re.compile(r"---\s+[A-Za-z_-]+:")
 _NAME_LIKE = re.compile(r"[\w·. -]{1,40}")  # inline code that a sentence can be about
 _BARE_ROW = re.compile(r"^ *\|.*\|(?=[ \r]*$)", re.M)  # of a table that was cut off from its header
 _ENTITY = re.compile(r"&#?\w{2,8};")
@@ -74,8 +78,9 @@ def _without_markdown(markup: Markup) -> Markup:
     kept: list[Span] = []
     breaks: list[int] = []
     hidden_until = 0
-    for kind, detail, start, end in _events(text):
-        if kind == "Start" and detail in ("Fenced", "MetadataBlock", "Image"):
+    parsed = _FALSE_OPENING.sub(lambda found: "," * len(found[0]), re.sub("\r(?!\n)", "\n", text))
+    for kind, detail, start, end in _events(parsed):
+        if kind == "Start" and _is_hidden(detail, parsed, start, end):
             hidden_until = max(hidden_until, end)
         elif kind == "Start" and detail in ("Heading", "TableCell", "Item"):
             breaks += [start - (detail == "TableCell"), end - (detail != "TableCell")]
@@ -89,6 +94,15 @@ def _without_markdown(markup: Markup) -> Markup:
             ticks = end - start - len(text[start:end].lstrip("`"))
             kept.append((start + ticks, end - ticks))
     return replace(markup, prose=_keeping(text, kept, breaks))
+
+
+def _is_hidden(element: str, text: str, start: int, end: int) -> bool:
+    """A fence that is never closed would hide all the rest, so it hides nothing."""
+    if element == "Fenced":
+        return bool(_CLOSED_FENCE.search(text, max(start, end - 80), end))
+    return element == "Image" or (
+        element == "MetadataBlock" and start == 0 and bool(_FRONT_MATTER.match(text))
+    )
 
 
 def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
