@@ -118,7 +118,7 @@ def test_the_charts_error_bars_span_the_intervals_on_its_axis(cli):
         return (one[0] + (float(x) - one[1]) * (other[0] - one[0]) / (other[1] - one[1])) / 100
 
     drawn = [
-        re.match(r"M([\d.]+).*H([\d.]+)", each.get("d")) for each in chart.findall("*[@class='interval']")
+        re.match(r"M ([\d.]+).*H([\d.]+)", each.get("d")) for each in chart.findall("*[@class='interval']")
     ]
     assert any(row["low"] < row["high"] for row in rows)
     assert [share(x) for each in drawn for x in each.groups()] == pytest.approx(

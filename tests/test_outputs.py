@@ -142,15 +142,15 @@ def test_a_run_resumes_only_with_the_same_names(cli, write, monkeypatch, output)
 
     for name in "abc":
         write(f"book/{name}.txt", name + " " * 9_000)
-    resolve, seen = Resolver.resolve, []
+    analyse, seen = Resolver.analyse, []
 
     def interrupted(self, document):
         seen.append(document.name)
         if len(seen) == 3:
             raise KeyboardInterrupt
-        return resolve(self, document)
+        return analyse(self, document)
 
-    monkeypatch.setattr(Resolver, "resolve", interrupted)
+    monkeypatch.setattr(Resolver, "analyse", interrupted)
     command = ("resolve", "book", "-o", output, *PAPER, "--resume")
     assert cli(*command).status == 130
     Path("book/c.txt").rename("book/d.txt")
