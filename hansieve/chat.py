@@ -18,7 +18,7 @@ class Chat(NamedTuple):
             raise HansieveError(
                 'a chat is a list of one or more messages, each like {"role": "user", "content": "…"}'
             )
-        labels = dict(pair.split(":") for pair in Lexicon().lists["chat_roles"])
+        labels = Lexicon().pairs("chat_roles")
         turns = [_turn(message) for message in messages]
         text = "\n".join(labels.get(role.lower(), role) + fold(":") + content for role, content in turns)
         return cls(text, len(text) - len(turns[-1][1]))

@@ -84,7 +84,7 @@ class Resolver:
             "score": stages.score(models),
             "prune": stages.prune(),
             "link": stages.link(self.ranker),
-            "finish": stages.finish(models, lexicon, self._min_confidence, self._singletons),
+            "finish": stages.finish(models, self._min_confidence, self._singletons),
         }
 
     def run(

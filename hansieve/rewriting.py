@@ -172,9 +172,7 @@ class Editor:
 
     def _ending(self, mention: Mention) -> str:
         """A possessive pronoun needs a particle after the name, unless a verb or that particle follows."""
-        ending = dict(pair.split(":") for pair in self._lexicon.lists["possessives"]).get(
-            self._folded(mention)
-        )
+        ending = self._lexicon.pairs("possessives").get(self._folded(mention))
         if not ending:
             return ""
         document = self._result.document

@@ -128,10 +128,8 @@ def link(analysis: Analysis, rankers: Rankers) -> None:
 
 
 @stage
-def finish(
-    analysis: Analysis, models: Models, lexicon: Lexicon, min_confidence: float, singletons: bool
-) -> None:
+def finish(analysis: Analysis, models: Models, min_confidence: float, singletons: bool) -> None:
     analysis.state.forget()
     calibration = models.calibration_for(analysis.document.genre)
-    result = result_of(analysis.state, calibration, lexicon, min_confidence, singletons)
+    result = result_of(analysis.state, calibration, min_confidence, singletons)
     analysis.result = replace(result, viewer=html.inline)

@@ -9,6 +9,7 @@ from hansieve.archive import Array
 from hansieve.models.vocabulary import find
 
 UNPROPOSED_LOGIT = -8.0  # a link this unlikely is dropped, and what is not proposed counts as this unlikely
+LIKELY_NAME = 0.5  # the `is_name` above which a mention has a name
 PHRASE, GAP, QUOTATION = range(3)
 # What the everyday network also says of each mention. Positions count the code points of the text.
 TRAITS = np.dtype(

@@ -28,6 +28,13 @@ def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
     return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]
 
 
+def roots(parents: Array) -> Array:
+    """The root above each node of a forest, in which a root is its own parent."""
+    while not np.array_equal(parents, ancestors := parents[parents]):
+        parents = ancestors
+    return parents
+
+
 def spans_between(passage: Characters, may_start: Array, may_end: Array) -> Array:
     """Every span within a sentence whose first and last characters are allowed, by start and then end."""
     starts, ends = np.flatnonzero(may_start), np.flatnonzero(may_end) + 1

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from hansieve.document import EVERYDAY, Dropped, Entity, Mention, Result, Span
-from hansieve.lexicon import Lexicon
 from hansieve.mention.table import Mentions
 from hansieve.models.calibration import ENTITY, Calibration, name_curve
 from hansieve.results.names import Naming, gender_of, naming_of
@@ -15,9 +14,7 @@ from hansieve.sieves.linkage import Linkage
 _NO_LINK = None, None, None
 
 
-def result_of(
-    state: Linkage, calibration: Calibration, lexicon: Lexicon, min_confidence: float, singletons: bool
-) -> Result:
+def result_of(state: Linkage, calibration: Calibration, min_confidence: float, singletons: bool) -> Result:
     mentions, forest = state.mentions, Forest(state, calibration, min_confidence)
     spans, kinds, is_everyday = mentions.text_spans, mentions["kind"], mentions.genre == EVERYDAY
     entities, entity_of, dropped = [], dict[int, Entity](), []
@@ -50,7 +47,7 @@ def result_of(
     if singletons:
         entities += _unlinked(mentions, set(entity_of))
         entities.sort(key=lambda entity: (entity.mentions[0].start, -entity.mentions[0].end))
-    quotes = quotes_of(mentions, attributions, entity_of, lexicon) if is_everyday else ()
+    quotes = quotes_of(mentions, attributions, entity_of) if is_everyday else ()
     dropped.sort(key=lambda each: each.at)
     layout = mentions.layout
     return Result(mentions.document, tuple(entities), tuple(dropped), tuple(quotes), layout)

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
 from hansieve.document import Entity, Quote, Span
-from hansieve.lexicon import Lexicon
 from hansieve.mention.table import Mentions
 from hansieve.results.trees import Tie
 
@@ -13,10 +12,9 @@ def quotes_of(
     mentions: Mentions,
     attributions: Mapping[int, tuple[Tie, Span]],
     entity_of: Mapping[int, Entity],
-    lexicon: Lexicon,
 ) -> Iterator[Quote]:
     layout, spans = mentions.layout, mentions.text_spans
-    row_at = {spans[row][0]: row for row, kind in enumerate(mentions["kind"]) if kind == "quotation"}
+    row_at = {spans[row][0]: row for row in mentions.quotation_rows}
     for start, end, _, _ in layout.quotations:
         if (row := row_at.get(start)) is None:
             continue
@@ -25,7 +23,7 @@ def quotes_of(
             (tie, span), speaker = attributions[row], entity_of[row]
             addressee = _addressee(mentions, row, (start, end), entity_of)
             yield Quote(start, end, speaker.name, span, addressee, *tie.described, speaker)
-        elif mentions["network_mention"][row] > 0.5 or lexicon.pattern("speech_mark").search(
+        elif mentions["network_mention"][row] > 0.5 or mentions.lexicon.pattern("speech_mark").search(
             layout.folded, start, end
         ):
             yield Quote(start, end)

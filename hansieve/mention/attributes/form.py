@@ -3,9 +3,9 @@
 from hansieve.document import EVERYDAY, NAME_TYPES, NAMED_TYPES, PROPER_TYPES, Span
 from hansieve.mention.attributes.traits import traits_of
 from hansieve.mention.table import Column, Mentions, attribute
+from hansieve.models.proposals import LIKELY_NAME
 
 _PRONOUN_LISTS = ("first_person", "second_person", "third_person", "reflexive")
-_LIKELY_NAME = 0.5
 
 
 @attribute()
@@ -92,7 +92,7 @@ def name_type(mentions: Mentions) -> Column:
     traits = traits_of(mentions)
     rows = zip(tagged, by_network, traits["is_name"].tolist(), traits["type"].tolist(), strict=True)
     return [
-        own if not is_proposed else NAMED_TYPES[number] if chance > _LIKELY_NAME else None
+        own if not is_proposed else NAMED_TYPES[number] if chance > LIKELY_NAME else None
         for own, is_proposed, chance, number in rows
     ]
 

@@ -10,7 +10,7 @@ from hansieve.models.characters import Characters
 from hansieve.models.everyday import shortlist
 from hansieve.models.everyday.page import Page
 from hansieve.models.network import Network, Reading
-from hansieve.models.proposals import GAP, PHRASE, QUOTATION, TRAITS, Proposals
+from hansieve.models.proposals import GAP, LIKELY_NAME, PHRASE, QUOTATION, TRAITS, Proposals
 from hansieve.models.scorer import sigmoid
 from hansieve.models.search import IMPOSSIBLE
 
@@ -38,7 +38,7 @@ class PageReading(Reading):
         (judged,) = self.network.graph("judge")(evidence | {"entities": entities})
 
         described = self._traits(found, traits, names)
-        is_named = described["is_name"] > 0.5
+        is_named = described["is_name"] > LIKELY_NAME
         is_rival = judged > judged.max(axis=1, initial=0, keepdims=True) + _NEGLIGIBLE_LOGIT
         kept = is_rival | (is_named[:, None] & is_named[chosen] & (links > IMPOSSIBLE / 2))
         pairs = np.stack([np.nonzero(kept)[0], chosen[kept]], axis=1)

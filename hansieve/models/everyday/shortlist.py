@@ -96,7 +96,4 @@ def likeliest_entities(chosen: Array, logits: Array) -> Array:
     """For each mention its entity's first, if each took its best antecedent where all of them beat none."""
     rows = np.arange(len(chosen))
     is_linked = np.exp(logits.clip(-30, 30)).sum(axis=1) > 1
-    parents: Array = np.where(is_linked, chosen[rows, logits.argmax(axis=1)], rows)
-    while not np.array_equal(parents, ancestors := parents[parents]):
-        parents = ancestors
-    return parents
+    return search.roots(np.where(is_linked, chosen[rows, logits.argmax(axis=1)], rows))

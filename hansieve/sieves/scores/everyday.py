@@ -6,11 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from hansieve.archive import Array
 from hansieve.mention.attributes.learned import proposals_of
-from hansieve.mention.table import Mentions
 from hansieve.models.scorer import sigmoid
 from hansieve.sieves.indexes import Candidates, Rows, among
+from hansieve.sieves.scores.pairs import linked_rows
 from hansieve.sieves.scores.partitions import choice_probabilities
 from hansieve.sieves.scores.registry import pair_score
 from hansieve.sieves.state import State
@@ -20,18 +19,9 @@ _SAME = 0.99  # the score of a name and itself
 Choices = dict[int, list[tuple[int, float]]]  # for each anaphor, its antecedents and their probabilities
 
 
-def _linked_rows(mentions: Mentions) -> Array:
-    """The network's links as rows; -1 stands for a proposal that was pruned."""
-    proposals = proposals_of(mentions)
-    row_of = np.full(len(proposals.spans) + 1, -1)
-    row_of[mentions["proposal"]] = np.arange(len(mentions))
-    rows: Array = row_of[proposals.links]
-    return rows
-
-
 def choices_of(state: State) -> Choices:
     def gather() -> Choices:
-        proposals, rows = proposals_of(state.mentions), _linked_rows(state.mentions)
+        proposals, rows = proposals_of(state.mentions), linked_rows(state.mentions)
         chances = choice_probabilities(proposals.links[:, 0], proposals.link_logits)
         kept = (rows >= 0).all(axis=1) & (chances > NEGLIGIBLE / 3)
         anaphors, antecedents = rows[kept].T
@@ -87,7 +77,7 @@ class NamePairs:
     def __init__(self, state: State) -> None:
         mentions, self._of, self._pool = state.mentions, state.entities.of, state.pool("name")
         self._names = names = mentions["name"]
-        proposals, rows = proposals_of(mentions), _linked_rows(mentions)
+        proposals, rows = proposals_of(mentions), linked_rows(mentions)
         is_named = np.array([*map(bool, names), False])
         kept = is_named[rows].all(axis=1)
         votes: defaultdict[tuple[str, str], list[float]] = defaultdict(list)

@@ -149,13 +149,19 @@ def _keys(pairs: Iterable[tuple[int, int]], size: int) -> Array:
     )
 
 
-def _network_links(mentions: Mentions) -> tuple[Array, Array]:
+def linked_rows(mentions: Mentions) -> Array:
+    """The network's links as rows; -1 stands for a proposal that was pruned."""
     proposals = proposals_of(mentions)
     row_of = np.full(len(proposals.spans) + 1, -1)
     row_of[mentions["proposal"]] = np.arange(len(mentions))
-    anaphors, antecedents = row_of[proposals.links].T
+    rows: Array = row_of[proposals.links]
+    return rows
+
+
+def _network_links(mentions: Mentions) -> tuple[Array, Array]:
+    anaphors, antecedents = linked_rows(mentions).T
     kept = (anaphors >= 0) & (antecedents >= 0)
-    return (anaphors * len(mentions) + antecedents)[kept], proposals.link_logits[kept]
+    return (anaphors * len(mentions) + antecedents)[kept], proposals_of(mentions).link_logits[kept]
 
 
 def _firings(state: State, name: str) -> list[tuple[int, int]]:

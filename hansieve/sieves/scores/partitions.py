@@ -6,6 +6,7 @@ import numpy as np
 
 from hansieve.archive import Array
 from hansieve.mention.table import Mentions
+from hansieve.models.search import roots
 from hansieve.sieves.scores.pairs import Features, Pairs, named
 
 _PROFILED = {
@@ -35,9 +36,7 @@ def suggested(pairs: Pairs, logits: Array, entities: Array) -> Array:
     order = np.argsort(logits, kind="stable")
     order = order[(logits[order] > 0) & (parents == rows)[pairs.anaphors[order]]]
     parents[pairs.anaphors[order]] = pairs.antecedents[order]  # of repeated writes the last, and best, stays
-    while not np.array_equal(parents, ancestors := parents[parents]):
-        parents = ancestors
-    return parents
+    return roots(parents)
 
 
 def grouped_sums(keys: Array, values: Array) -> Array:
