@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from test_html import ATTACK, Reading, seen_in_browser
 
 from hansieve import Document, Dropped, Entity, Mention, Quote, Result
@@ -22,21 +23,26 @@ one(".mention").click();
 for (const key of [null, ..."nnnp"]) {
   if (key) press(key);
   else one('[data-step="1"]').click();
-  seen.steps.push([one("output").value.slice(0, 6), one(".current").dataset.note]);
+  seen.steps.push([one("output").value.slice(0, 6), one(".hansieve-note")?.textContent]);
 }
+document.dispatchEvent(new Event("scroll"));  // as a step does, a frame later
+seen.scrolled = one(".hansieve-note")?.textContent;
 press("Escape");
 seen.pinned = all(".pinned, .current").length;
 addEventListener("load", () => (document.title = JSON.stringify({ ...seen, broken: !!window.broken })));
 </script>"""
+# A window that is in the background is told of no change of focus. A headless one is so at times.
+UNFOCUSED = '<script>addEventListener("focusin", (event) => event.stopPropagation(), true)</script>'
 
 
-def test_in_a_browser_entities_can_be_found_pinned_and_stepped_through(tmp_path):
+@pytest.mark.parametrize("window", ["", UNFOCUSED], ids=["as it opens", "unfocused"])
+def test_in_a_browser_entities_can_be_found_pinned_and_stepped_through(window, tmp_path):
     man = Entity(ATTACK, "PERSON", (Mention(0, 2, "王磊", "name"), Mention(11, 12, "他", "pronoun")), 1)
     woman = Entity("林晓雯", "PERSON", (Mention(20, 23, "林晓雯", "name"),), 1, ("小林",))
     gap = Dropped(6, ATTACK, (0, 2), "gaps", "subject", 0.8, 0.8, False, man)
     quote = Quote(14, 20, ATTACK, (11, 12), "林晓雯", "quotations", "tag", 0.9, man)
     page = section(Result(Document(STORY), (woman, man), (gap,), (quote,)))
-    seen = seen_in_browser(opening() + page + READER, tmp_path)
+    seen = seen_in_browser(opening() + page + window + READER, tmp_path)
 
     assert (seen["text"], seen["speaker"], seen["broken"]) == (STORY, True, False)
     assert (seen["listed"], seen["found"]) == ([f"2 {ATTACK}", "1 林晓雯"], ["1 林晓雯"])
@@ -48,7 +54,7 @@ def test_in_a_browser_entities_can_be_found_pinned_and_stepped_through(tmp_path)
         ["1 of 4", f"2 {ATTACK}"],
         spoken,
     ]
-    assert seen["pinned"] == 0
+    assert (seen["scrolled"], seen["pinned"]) == (spoken[1], 0)
 
 
 def test_a_long_text_is_cut_into_blocks_and_a_mention_may_cross_one():

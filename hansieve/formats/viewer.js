@@ -27,8 +27,7 @@ if (!window.hansieveIsListening) {
     note.style.top = `${below + note.offsetHeight < innerHeight ? below : box.top - note.offsetHeight - 6}px`;
   };
 
-  const point = (event) => {
-    const element = targetOf(event);
+  const point = (element) => {
     if (!element?.classList.contains("lit")) mark(document, "lit", element);
     describe(element);
   };
@@ -53,6 +52,7 @@ if (!window.hansieveIsListening) {
     settle(section, stop);
     stop.scrollIntoView({ block: "center" });
     stop.focus({ preventScroll: true });
+    point(stop); // no `focusin` comes if the window is in the background, or the stop had the focus already
   };
 
   const pin = (section, element) => {
@@ -88,9 +88,9 @@ if (!window.hansieveIsListening) {
     }
   };
 
-  document.addEventListener("mouseover", point);
-  document.addEventListener("focusin", point);
-  document.addEventListener("scroll", () => describe(document.querySelector(".hansieve .current:focus")), true);
+  for (const type of ["mouseover", "focusin"]) document.addEventListener(type, (event) => point(targetOf(event)));
+  // Unlike `:focus`, the active element does not depend on which window is in front.
+  document.addEventListener("scroll", () => describe(document.activeElement?.closest(".hansieve .current")), true);
   document.addEventListener("input", ({ target }) => target.matches(".hansieve aside input") && search(target));
   document.addEventListener("click", (event) => {
     const button = event.target.closest(".hansieve [data-step]");
