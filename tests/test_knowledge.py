@@ -230,5 +230,6 @@ def test_a_name_wins_over_the_given_segmentation(fast):
 
 
 def test_importing_hansieve_imports_no_extra():
-    code = "import sys, hansieve.cli; print(*{'spacy', 'stanza', 'jieba', 'torch'} & sys.modules.keys())"
+    code = """import sys, hansieve.cli; from hansieve import *; hansieve.cli.parser()
+print(*{'spacy', 'stanza', 'jieba', 'torch'} & sys.modules.keys())"""
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "\n"

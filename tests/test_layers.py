@@ -1,11 +1,14 @@
 """Imports run one way."""
 
 import ast
+import os
 import subprocess
 import sys
 from graphlib import TopologicalSorter
 
 from conftest import ROOT
+
+import hansieve
 
 LAYERS = [
     {"errors"},
@@ -64,7 +67,21 @@ def test_no_modules_import_each_other_in_a_circle():
     assert set(order) == MODULES.keys()
 
 
-def test_resolving_imports_neither_scipy_nor_torch():
-    command = [sys.executable, "-X", "importtime", "-m", "hansieve", "resolve", ROOT / "data/story.txt"]
-    lines = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr.splitlines()
-    assert {line.split()[-1] for line in lines} & {"numpy", "scipy", "torch"} == {"numpy"}
+def test_resolving_imports_only_what_it_uses_and_turns_telemetry_off():
+    code = """import os, sys, hansieve.cli; hansieve.cli.main()
+print(os.environ["ORT_DISABLE_TELEMETRY"], *sys.modules)"""
+    command = [sys.executable, "-c", code, "resolve", ROOT / "data/story.txt"]
+    unset = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    run = subprocess.run(command, capture_output=True, encoding="utf-8", check=True, env=unset)
+    is_off, *modules = run.stdout.splitlines()[-1].split()
+    unused = {"scipy", "torch", "hansieve.evaluation", "hansieve.collection.register"}
+    assert (is_off, {"numpy", *unused}.intersection(modules)) == ("1", {"numpy"})
+
+
+def test_type_checkers_and_programs_see_the_same_public_names():
+    nodes = ast.walk(ast.parse(MODULES["hansieve"].read_text(encoding="utf-8")))
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.module in MODULES]
+    homes = {alias.name: node.module for node in imports for alias in node.names}
+    assert homes == {name: getattr(hansieve, name).__module__ for name in hansieve.__all__}
+    assert set(homes) <= set(dir(hansieve))
+    assert not hasattr(hansieve, "Resolve")

@@ -8,33 +8,49 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from hansieve import __version__
-from hansieve.cli import ablate, check, compare, convert, entities, errors, explain, resolve, score, train
-from hansieve.cli.common import report
 from hansieve.errors import HansieveError
 
-_COMMANDS = (resolve, entities, score, convert, train, check, explain, ablate, compare, errors)
+# Each module registers the command of its name, and any others that are listed.
+_MODULES = {
+    "resolve": ("rewrite",),
+    "entities": (),
+    "score": (),
+    "convert": (),
+    "train": ("tune",),
+    "check": ("reference",),
+    "explain": (),
+    "ablate": (),
+    "compare": (),
+    "errors": (),
+}
 
 
-def parser() -> argparse.ArgumentParser:
+def parser(command: str | None = None) -> argparse.ArgumentParser:
+    """For every command; or, given the name of one, for that alone, so that no other is imported."""
     root = argparse.ArgumentParser(
         "hansieve", description="Find which phrases in a Chinese text refer to the same thing."
     )
     root.add_argument("--version", action="version", version=f"hansieve {__version__}")
     commands = root.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in _COMMANDS:
-        module.register(commands)
+    named = [module for module, others in _MODULES.items() if command in (module, *others)]
+    for module in named or _MODULES:
+        import_module(f"{__name__}.{module}").register(commands)
     return root
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # output is UTF-8, whatever the locale gives a pipe
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    options = parser().parse_args(arguments)
-    # Resolving makes millions of short-lived tuples and few cycles; collecting less often saves a fifth.
+    # Importing and resolving make millions of objects and few cycles; collecting less often saves a fifth.
     gc.set_threshold(200_000, 10, 10)
     atexit.register(gc.freeze)  # a last collection would only delay the exit
+    from hansieve.cli.common import report  # with most of the package, so only now
+
+    arguments = sys.argv[1:] if arguments is None else arguments
+    options = parser(*arguments[:1]).parse_args(arguments)
     try:
         return int(options.run(options) or 0)
     except HansieveError as error:
