@@ -75,6 +75,35 @@ def _quantised(graph: bytes) -> bytes:
                 reduce_range=True,
                 nodes_to_exclude=spared,
             )
-            return path.read_bytes()
+            return _with_integer_windows(path.read_bytes())
     finally:
         logging.disable(logging.NOTSET)
+
+
+def _with_integer_windows(graph: bytes) -> bytes:
+    """Round a convolution's input before it is padded, shifted and joined, and not after.
+
+    The integers are the same, but a third as many are rounded and a quarter as many bytes are copied.
+    """
+    model = onnx.load_from_string(graph)
+    nodes = list(model.graph.node)
+    makers = {name: node for node in nodes for name in node.output}
+    for rounding in [node for node in nodes if node.op_type == "DynamicQuantizeLinear"]:
+        window = makers.get(rounding.input[0])
+        if window is None or window.op_type != "Concat" or len(window.input) != 3:
+            continue
+        before, _, after = map(makers.get, window.input)
+        if not (before and after and before.op_type == after.op_type == "Slice"):
+            continue
+        padding, centre = makers[before.input[0]], window.input[1]
+        if padding.op_type == "Pad" and padding.input[0] == centre:
+            rounding.input[0], window.output[0] = centre, rounding.output[0]
+            rounding.output[0] = padding.input[0] = window.input[1] = f"{centre}_quantized"
+            padding.input[2] = rounding.output[2]  # the integer that stands for 0
+            nodes.remove(rounding)
+            nodes.insert(nodes.index(padding), rounding)
+    # Both lists describe the graph as it was; the runtime works the types out again.
+    del model.graph.node[:], model.graph.value_info[:]
+    model.graph.node.extend(nodes)
+    serialised: bytes = model.SerializeToString()
+    return serialised
