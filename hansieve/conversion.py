@@ -56,7 +56,7 @@ class Converter:
     def _written(self, record: Record, document: Document, chains: Chains) -> str:
         if self.target == "jsonl":
             # Without its words, a corpus would pass for everyday text, and be resolved as that.
-            convention = {"convention": ONTONOTES} if chains and not record.document.is_plain else {}
+            convention = {} if record.document.is_plain else {"convention": ONTONOTES}
             return jsonl.line_of({**record.fields, **convention, "clusters": chains})
         if self.target in ("text", "segmented"):
             return (document.text if self.target == "text" else segmented(document)).rstrip("\n") + "\n"

@@ -207,6 +207,11 @@ def test_a_corpus_as_json_lines_is_only_text_and_chains(cli, conll_file):
     assert run.err.endswith("lacks: names; tags; the genre; trees; word boundaries\n")
 
 
+def test_a_document_without_chains_keeps_its_corpus_convention_as_json(cli, write):
+    write("bare.conll", "#begin document (a); part 000\na 0 0 下雨 VV * -\n#end document\n")
+    assert json.loads(cli("convert", "bare.conll").out)["convention"] == "ontonotes"
+
+
 def test_convert_says_what_is_lost_and_nothing_if_nothing_is(cli, write):
     write("a.conllu", SAMPLE)
     assert cli("convert", "a.conllu", "--to", "conllu")[1:] == (SAMPLE, "")
