@@ -53,9 +53,9 @@ class Syntax:
         return sorted({*breaks, *self.sentence_cuts})
 
     @cached_property
-    def nominal_nodes(self) -> list[int]:
+    def nominal_nodes(self) -> Sequence[int]:
         nominal = self.of_classes("noun_phrase", "quantity_phrase", "determiner_phrase")
-        return [node for node, label in enumerate(self.trees.labels) if label in nominal]
+        return array("i", [node for node, label in enumerate(self.trees.labels) if label in nominal])
 
     @cached_property
     def node_at(self) -> dict[Span, int]:
@@ -85,11 +85,11 @@ class Syntax:
         return sorted([word for tag in self.of_classes(*classes) for word in self._words_by_tag.get(tag, ())])
 
     @cached_property
-    def _words_by_tag(self) -> dict[str, list[int]]:
+    def _words_by_tag(self) -> dict[str, Sequence[int]]:
         found = defaultdict(list)
         for word, tag in enumerate(self.tags):
             found[tag].append(word)
-        return found
+        return {tag: array("i", words) for tag, words in found.items()}
 
     @cached_property
     def _subjects(self) -> dict[int, int]:

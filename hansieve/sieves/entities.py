@@ -12,7 +12,7 @@ class Entities:
         self._turns = turns
         self.of = list(range(size))
         self.is_first = [True] * size
-        self._first = list(range(size))
+        self._first = self.of.copy()
         self._members: dict[int, list[int]] = {}
         self.pools: list[Pool] = []
 

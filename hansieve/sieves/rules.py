@@ -96,7 +96,7 @@ class Pattern:
         rows: Rows = state.rows
         known = state.filtered
         if self.sees_all and len(rows) < len(state.mentions):
-            rows, known = known.setdefault("", (range(len(state.mentions)), {}))
+            rows, known = known.setdefault("", (state.all_rows, {}))
         for term in terms:
             if term.name not in known:
                 known[term.name] = passing(state.mentions, [term], rows), {}

@@ -51,6 +51,7 @@ class State(Memo):
         self.rankers, self.evidence = rankers, evidence
         self.entities = Entities(len(mentions), mentions["turn"] if mentions.genre == EVERYDAY else None)
         self.rows = mentions.phrase_rows  # every list of rows shares these numbers
+        self.all_rows = self.entities.of.copy()  # or these, if it has dropped subjects and quotations too
         self.edges: list[Edge] = []
         self.filtered: Filtered = {}
 

@@ -1,12 +1,15 @@
 """Pair scores from the everyday network, which has already weighed whole entities."""
 
+from array import array
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
 from hansieve.mention.attributes.learned import proposals_of
+from hansieve.mention.table import Mentions
 from hansieve.models.scorer import sigmoid
 from hansieve.sieves.indexes import Candidates, Rows, among
 from hansieve.sieves.scores.pairs import linked_rows
@@ -16,24 +19,32 @@ from hansieve.sieves.state import State
 
 NEGLIGIBLE = 0.01
 _SAME = 0.99  # the score of a name and itself
-Choices = dict[int, list[tuple[int, float]]]  # for each anaphor, its antecedents and their probabilities
+
+
+class Choices:
+    """Each anaphor's likely antecedents and their probabilities, in flat arrays: a book has millions."""
+
+    def __init__(self, mentions: Mentions) -> None:
+        proposals = proposals_of(mentions)
+        chances = choice_probabilities(proposals.links[:, 0], proposals.link_logits)
+        rows = linked_rows(mentions)
+        kept = (rows >= 0).all(axis=1) & (chances > NEGLIGIBLE / 3)
+        anaphors = rows[kept, 0]
+        self.antecedents = array("i", rows[kept, 1].astype(np.intc).tobytes())
+        self.chances = array("d", chances[kept].tobytes())
+        cuts = np.flatnonzero(np.diff(anaphors, prepend=-1, append=-1))  # an anaphor's links stand together
+        self.places = dict(zip(anaphors[cuts[:-1]].tolist(), pairwise(cuts.tolist()), strict=True))
+
+    def __contains__(self, anaphor: int) -> bool:
+        return anaphor in self.places
+
+    def __getitem__(self, anaphor: int) -> Iterator[tuple[int, float]]:
+        start, end = self.places[anaphor]
+        return zip(self.antecedents[start:end], self.chances[start:end], strict=True)
 
 
 def choices_of(state: State) -> Choices:
-    def gather() -> Choices:
-        proposals, rows = proposals_of(state.mentions), linked_rows(state.mentions)
-        chances = choice_probabilities(proposals.links[:, 0], proposals.link_logits)
-        kept = (rows >= 0).all(axis=1) & (chances > NEGLIGIBLE / 3)
-        anaphors, antecedents = rows[kept].T
-        options = list(zip(antecedents.tolist(), chances[kept].tolist(), strict=True))
-        cuts = np.flatnonzero(np.diff(anaphors, prepend=-1, append=-1))  # an anaphor's links stand together
-        owners = anaphors[cuts[:-1]].tolist()
-        return {
-            row: options[first:last]
-            for row, (first, last) in zip(owners, pairwise(cuts.tolist()), strict=True)
-        }
-
-    return state.once("choices", gather)
+    return state.once("choices", lambda: Choices(state.mentions))
 
 
 class PooledLinks:
@@ -44,31 +55,32 @@ class PooledLinks:
 
     def __init__(self, state: State) -> None:
         choices, of, is_first = choices_of(state), state.entities.of, state.entities.is_first
-        self._scores: dict[int, dict[int, float]] = {}
+        self._antecedents, self._scores = choices.antecedents, array("d", [0]) * len(choices.chances)
+        self._places = {row: place for row, place in choices.places.items() if is_first[row]}  # yet to link
         joins: dict[int, int] = {}
-        for anaphor in sorted(choices, key=state.mentions["turn"].__getitem__):
-            if not is_first[anaphor]:  # it has its link
-                continue
+        for anaphor in sorted(self._places, key=state.mentions["turn"].__getitem__):
+            options = [(joins.get(of[row], of[row]), chance) for row, chance in choices[anaphor]]
             totals: defaultdict[int, float] = defaultdict(float)
-            entities = [joins.get(of[antecedent], of[antecedent]) for antecedent, _ in choices[anaphor]]
-            for entity, (_, chance) in zip(entities, choices[anaphor], strict=True):
+            for entity, chance in options:
                 totals[entity] += chance
-            self._scores[anaphor] = {
-                antecedent: 0.99 * totals[entity] + 0.01 * chance  # the likeliest of an entity stays ahead
-                for entity, (antecedent, chance) in zip(entities, choices[anaphor], strict=True)
-            }
+            for place, (entity, chance) in enumerate(options, self._places[anaphor][0]):
+                self._scores[place] = 0.99 * totals[entity] + 0.01 * chance  # its likeliest stays ahead
             best = max(totals, key=totals.__getitem__)
             if totals[best] > 1 - sum(totals.values()):
                 joins[of[anaphor]] = best
 
     def score(self, anaphor: int, antecedent: int) -> float:
-        return self._scores[anaphor].get(antecedent, 0) if anaphor in self._scores else 0
+        try:
+            return self._scores[self._antecedents.index(antecedent, *self._places[anaphor])]
+        except (KeyError, ValueError):
+            return 0
 
     def candidates(self, anaphors: Rows, antecedents: Rows, above: float) -> Candidates:
+        rows, scores, places = self._antecedents, self._scores, self._places
         listed = {
-            anaphor: [row for row, score in self._scores[anaphor].items() if score > above]
+            anaphor: array("i", [rows[place] for place in range(*places[anaphor]) if scores[place] > above])
             for anaphor in anaphors
-            if anaphor in self._scores
+            if anaphor in places
         }
         return among(listed, anaphors, antecedents)
 
@@ -78,14 +90,15 @@ class NamePairs:
         mentions, self._of, self._pool = state.mentions, state.entities.of, state.pool("name")
         self._names = names = mentions["name"]
         proposals, rows = proposals_of(mentions), linked_rows(mentions)
-        is_named = np.array([*map(bool, names), False])
-        kept = is_named[rows].all(axis=1)
+        numbers: dict[str, int] = {}
+        codes = [numbers.setdefault(name, len(numbers) + 1) if name else 0 for name in names]
+        ours, theirs = np.array([*codes, 0], dtype=np.int32)[rows].T
+        kept = (ours > 0) & (theirs > 0) & (ours != theirs)
         votes: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
         for (one, other), vote in zip(
             rows[kept].tolist(), sigmoid(proposals.pair_logits[kept]).tolist(), strict=True
         ):
-            if names[one] != names[other]:
-                votes[min(names[one], names[other]), max(names[one], names[other])].append(vote)
+            votes[min(names[one], names[other]), max(names[one], names[other])].append(vote)
         self._means: defaultdict[str, dict[str, float]] = defaultdict(dict)
         for (first, second), cast in votes.items():
             self._means[first][second] = self._means[second][first] = sum(cast) / len(cast)
