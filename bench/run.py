@@ -1,4 +1,4 @@
-"""Prints the figures that docs/results.md reports."""
+"""Prints the figures that docs/results.md and the model card report."""
 
 import argparse
 import tempfile
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import accuracy
 import everyday
+import gender
 import speed
 from harness import Bench
 
@@ -14,6 +15,7 @@ SECTIONS = {
     for section in (
         *(accuracy.presets, accuracy.elsewhere, accuracy.confidence, accuracy.text, accuracy.parts),
         *(everyday.everyday, everyday.rewriting, everyday.novel),
+        gender.gender,
         *(speed.interfaces, speed.cores, speed.scale),
     )
 }
