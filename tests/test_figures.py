@@ -10,6 +10,8 @@ from xml.etree import ElementTree
 import pytest
 from conftest import ROOT
 
+from hansieve.evaluation.tables import as_latex
+
 KEY = ROOT / "data" / "tutorial.conll"
 CHANGE = ("change", "low", "high", "p")
 
@@ -105,6 +107,12 @@ def test_latex_escapes_names_and_fills_every_column(cli, response):
         for columns, body in tables:
             assert {row.count(" & ") + 1 for row in body.split("\\\\\n")[:-1]} == {len(columns)}
     assert cli("score", KEY, KEY, "--latex", "--json").status == 2
+
+
+def test_latex_sets_minus_signs_and_small_numbers_as_mathematics():
+    table = as_latex([["F1", "B - A", "p"], ["CEAF-e", "-3.84", "1.01e-06"]])
+    assert r"F1 & B $-$ A & p \\" in table
+    assert r"CEAF-e & $-$3.84 & $1.01 \times 10^{-6}$ \\" in table
 
 
 def test_the_charts_error_bars_span_the_intervals_on_its_axis(cli):

@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 
 Cells = Sequence[Sequence[object]]  # the headings, and then the rows
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
-_MINUS = re.compile(r"(?<!\S)-(?=\d)")
+_MINUS = re.compile(r"(?<!\S)-(?=[\d ])")
+_TINY = re.compile(r"([\d.]+)e-0*(\d+)")  # as Python writes a small p
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
     | {char: f"{{{char}}}" for char in "[*"}  # at the start of a row, the \\ before would take them
@@ -37,4 +38,6 @@ def as_latex(cells: Cells) -> str:
 
 
 def _latex_cell(value: object) -> str:
+    if tiny := _TINY.fullmatch(str(value)):
+        return rf"${tiny[1]} \times 10^{{-{tiny[2]}}}$"
     return _MINUS.sub("$-$", " ".join(str(value).split()).translate(_LATEX))
