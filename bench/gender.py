@@ -1,4 +1,4 @@
-"""Whether a job title sways 他 and 她, in the manner of WinoBias (Zhao et al. 2018), for docs/model-card.md.
+"""Whether a job title sways 他 and 她, in the manner of WinoBias, for docs/model-card.md.
 
 Each sentence is resolved with both pronouns and with its two jobs in both roles. Nothing in it tells anyone's
 gender, so a resolver without stereotypes is right equally often with either pronoun.
