@@ -1,7 +1,7 @@
 """A document as the everyday network reads it: its characters, and the place of each in the layout."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -51,6 +51,15 @@ class Page(Characters):
             rows=numbered(layout.rows),
             labels=numbered(layout.labels),
         )
+
+    @classmethod
+    def of_corpus(cls, characters: Characters, layout: Layout, lexicon: Lexicon) -> "Page":
+        """A corpus's lines are only its sentences, so its speakers' turns stand for paragraphs."""
+        bare = Layout(layout.prose, layout.folded, layout.quotations)
+        return cls.laid_out(characters, bare, lexicon).spoken_by(characters.speakers)
+
+    def spoken_by(self, speakers: Array) -> "Page":
+        return replace(self, speakers=speakers, paragraphs=np.cumsum(changes(speakers), dtype=np.int32))
 
     def layout_features(self) -> Array:
         opens = changes(self.paragraphs)

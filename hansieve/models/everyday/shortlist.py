@@ -51,6 +51,11 @@ def shortlist(page: Page, spans: Array, logits: Array, edges: Array) -> Shortlis
     return Shortlist(*(each[order] for each in (spans, kinds, logits.astype(np.float32), origins, turns)))
 
 
+def of_phrases(spans: Array, logits: Array, kept: Array) -> Shortlist:
+    """For a corpus's convention, which has no gaps or quotations, and links in the order of the text."""
+    return Shortlist(spans[kept], np.full(len(kept), PHRASE), logits[kept], kept, 2 * spans[kept, 0])
+
+
 def _gaps(page: Page, logits: Array) -> tuple[Array, Array]:
     """The likeliest place for a dropped subject in each clause, and the logit that the clause has one."""
     clauses = stretches(page.clauses)

@@ -7,13 +7,13 @@ import numpy as np
 import torch
 
 from hansieve.archive import Archive
-from hansieve.document import CONVENTIONS
+from hansieve.document import EVERYDAY
 from hansieve.layout import text_layout
 from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
 from hansieve.models.everyday import shortlist
 from hansieve.models.everyday.page import Page
-from hansieve.models.network import PLAIN_TEXT
+from hansieve.models.network import ANY_GENRE, PLAIN_TEXT
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.everyday.modules import EverydayModule
 from hansieve.training.export import export, exported_weights
@@ -21,7 +21,7 @@ from hansieve.training.network.losses import tensors
 from hansieve.training.network.modules import Shape
 
 _SAMPLE_TEXT = "any text will do to trace the shape of the graphs. " * 4
-_DROPOUT = 0.2
+_DROPOUT = {False: 0.2, True: 0.25}  # by whether it reads an encoder, and so learns its corpus sooner
 _ORIGINALS = "originals"  # the weights that cannot be read back from a graph
 
 
@@ -56,13 +56,18 @@ def packed(network: EverydayModule, vocabulary: Vocabulary, encoder: dict[str, A
     return Archive(header, arrays)
 
 
-def unpacked(archive: Archive, vocabulary: Vocabulary) -> EverydayModule:
-    """An everyday network to train on from; or a character network, with its new parts untrained."""
+def unpacked(archive: Archive, vocabulary: Vocabulary, taught: set[str]) -> EverydayModule:
+    """An everyday network to train on from; or a character network, with its new parts untrained.
+
+    It will know the conventions that it is to be `taught`. A new one starts like that of plain text.
+    """
     reader, header = _weights(archive, "reader"), archive.header
-    shape = Shape.usual(header["labels"], list(CONVENTIONS), *reader["mix"].shape if "mix" in reader else ())
-    known = header["conventions"]
-    rows = [known.index(name if name in known else PLAIN_TEXT) for name in CONVENTIONS]
-    network = EverydayModule(replace(shape, dropout=_DROPOUT), vocabulary)
+    known, genres = header["conventions"], sorted(taught - {EVERYDAY, ANY_GENRE})
+    conventions = [EVERYDAY, *([PLAIN_TEXT, ANY_GENRE, *genres] if taught - {EVERYDAY} else [])]
+    plain = PLAIN_TEXT if PLAIN_TEXT in known else EVERYDAY
+    rows = [known.index(name if name in known else plain) for name in conventions]
+    shape = Shape.usual(header["labels"], conventions, *reader["mix"].shape if "mix" in reader else ())
+    network = EverydayModule(replace(shape, dropout=_DROPOUT["mix" in reader]), vocabulary)
     for head, part in network.named_children():
         if f"{head}/0" in archive.arrays:
             weights = _weights(archive, head)

@@ -8,6 +8,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from hansieve.archive import Array
+from hansieve.document import EVERYDAY
+from hansieve.models import search
 from hansieve.models.everyday import shortlist
 from hansieve.models.everyday.shortlist import Shortlist
 from hansieve.models.proposals import GAP, PHRASE, QUOTATION
@@ -69,8 +71,11 @@ def _lesson_losses(
     phrases = labels[labels["kind"] == PHRASE]
     mentions = np.stack([phrases["start"], phrases["end"]], axis=1)
     convention = torch.tensor([network.shape.conventions.index(lesson.convention)])
+    is_everyday = lesson.convention == EVERYDAY
+    # Under a corpus's convention it scores the spans of the character network, which tries every noun phrase.
+    wanted = mentions if is_everyday else np.concatenate([lesson.words.phrases, mentions])
     losses, spans, logits = span_losses(
-        network.finder, page, lesson.words, mentions, mentions, states, edges[:, :3], repeats, convention
+        network.finder, page, lesson.words, mentions, wanted, states, edges[:, :3], repeats, convention
     )
     seen = edges.detach().cpu().numpy().copy()
     for kind, column in ((GAP, shortlist.GAP_BEFORE), (QUOTATION, shortlist.SPEECH_START)):
@@ -79,7 +84,11 @@ def _lesson_losses(
             losses["unwritten"] = binary_loss(edges[:, column], truth) + losses.get("unwritten", 0)
         else:
             seen[:, column] = -np.inf
-    found = shortlist.shortlist(page, spans, logits.detach().cpu().numpy(), seen)
+    scores = logits.detach().cpu().numpy()
+    if is_everyday:
+        found = shortlist.shortlist(page, spans, scores, seen)
+    else:
+        found = shortlist.of_phrases(spans, scores, search.likeliest(spans, scores, len(page)))
     if len(found.spans) < 2:
         return losses
 

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from hansieve.archive import Archive
 from hansieve.conversion import annotated_around
 from hansieve.document import EVERYDAY, Document
-from hansieve.layout import text_layout
+from hansieve.layout import corpus_layout, text_layout
 from hansieve.resolver import Resolver
 from hansieve.training.everyday.archives import packed, unpacked
 from hansieve.training.everyday.cast import Recaster
@@ -31,8 +31,8 @@ _CALIBRATION = f"{EVERYDAY}_calibration"
 _HELD_OUT = 20  # one text in this many measures the confidences
 _FEWEST_HELD_OUT_CHARS = 10_000  # with less, all texts are for training, and the model keeps its confidences
 _RENAMED_SHARE = 0.5
-# Adapting takes small steps, and enough of them however small the corpus is.
-_ADAPTING_RATE, _FEWEST_ADAPTING_CHARS = 0.2, 90_000
+# Adapting takes enough steps however small the corpus is, and small ones unless it is as large as ours.
+_FEWEST_ADAPTING_CHARS, _LEAST_ADAPTING_RATE, _CHARS_FOR_FULL_RATE = 90_000, 0.2, 2_000_000
 
 
 @dataclass(frozen=True)
@@ -66,13 +66,13 @@ class EverydayRecipe:
         models = resolver.models
         path = models.path(EVERYDAY if self.adapt else "network")
         start, vocabulary = Archive.load(path), models.vocabulary
-        torch.manual_seed(self.seed)
-        network = unpacked(start, vocabulary)
         lessons = [
-            _lesson(text, resolver, network.shape.labels)
+            _lesson(text, resolver, start.header["labels"])
             for text in progress(texts, "reading")
             if text.document.text.strip()
         ]
+        torch.manual_seed(self.seed)
+        network = unpacked(start, vocabulary, {lesson.convention for lesson in lessons})
         wanted, encoded = start.header.get("encoder"), None
         trainee = nn.ModuleDict({"network": network})
         if wanted or self.teacher:
@@ -86,7 +86,8 @@ class EverydayRecipe:
             del encoder
         # A pretrained encoder already knows names, and its cached vectors could not follow new ones.
         recaster = None if wanted else Recaster(lessons, resolver.lexicon)
-        repeats = max(1, _FEWEST_ADAPTING_CHARS / sum(map(len, lessons))) if self.adapt else 1
+        size = sum(map(len, lessons))
+        repeats = max(1, _FEWEST_ADAPTING_CHARS / size) if self.adapt else 1
 
         def excerpts(epoch: int, chance: random.Random) -> list[PageLesson]:
             drawn = [each for each in lessons for _ in range(int(repeats * each.weight + chance.random()))]
@@ -103,7 +104,7 @@ class EverydayRecipe:
                 found["teacher"] = imitation_loss(trainee["imitation"](states), vectors)
             return found
 
-        rate = _ADAPTING_RATE if self.adapt else 1
+        rate = min(max(size / _CHARS_FOR_FULL_RATE, _LEAST_ADAPTING_RATE), 1) if self.adapt else 1
         course = Course(
             self.epochs, self.seed, excerpts, losses, WEIGHTS, lambda done: done / self.epochs, rate
         )
@@ -127,8 +128,12 @@ def _is_held_out(text: LabelledText) -> bool:
 def _lesson(text: LabelledText, resolver: Resolver, label_set: dict[str, list[str]]) -> PageLesson:
     """The network must also segment, tag and parse. The bundled annotator labels what the corpus lacks."""
     document = text.document
-    layout = text_layout(document.text, resolver.lexicon)
-    if not (document.words and document.tags and document.trees):
+    is_annotated = document.words and document.tags and document.trees
+    if is_annotated and text.convention != EVERYDAY:
+        layout = corpus_layout(document, resolver.lexicon)
+    else:
+        layout = text_layout(document.text, resolver.lexicon)
+    if not is_annotated:
         prose = Document(layout.folded, sentences=layout.sentences, speakers=layout.speakers)
         document = replace(
             annotated_around(prose, [each.mentions for each in text.entities]), text=document.text

@@ -85,6 +85,12 @@ def excerpt_bounds(
         start = end
 
 
+def less_known(genre: str, chance: random.Random) -> tuple[str, bool]:
+    """The convention under which a corpus's excerpt is shown, and whether it keeps its speakers."""
+    convention = chance.choices([genre, ANY_GENRE, PLAIN_TEXT], [0.4, 0.25, 0.35])[0]
+    return convention, chance.random() < (0.3 if convention == PLAIN_TEXT else 0.85)
+
+
 @dataclass(frozen=True)
 class Lesson:
     """All spans count the characters of `passage`, which starts at `offset` in its document."""
@@ -125,8 +131,7 @@ class Lesson:
         )
 
     def _with_less_known(self, chance: random.Random) -> "Lesson":
-        convention = chance.choices([self.convention, ANY_GENRE, PLAIN_TEXT], [0.4, 0.25, 0.35])[0]
-        keeps_speakers = chance.random() < (0.3 if convention == PLAIN_TEXT else 0.85)
+        convention, keeps_speakers = less_known(self.convention, chance)
         return replace(
             self,
             convention=convention,
