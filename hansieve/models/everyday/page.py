@@ -41,7 +41,7 @@ class Page(Characters):
         breaks = [found.end() for found in lexicon.pattern("clause_break").finditer(characters.chars)]
         starts_clause = np.zeros(len(characters) + 1, dtype=bool)
         starts_clause[breaks] = starts_clause[characters.sentence_cuts()] = True
-        return cls(
+        page = cls(
             **vars(characters),
             clauses=np.cumsum(starts_clause[:-1], dtype=np.int32),
             paragraphs=numbered(layout.paragraphs),
@@ -51,6 +51,7 @@ class Page(Characters):
             rows=numbered(layout.rows),
             labels=numbered(layout.labels),
         )
+        return page.regrouped()
 
     @classmethod
     def of_corpus(cls, characters: Characters, layout: Layout, lexicon: Lexicon) -> "Page":
@@ -60,6 +61,29 @@ class Page(Characters):
 
     def spoken_by(self, speakers: Array) -> "Page":
         return replace(self, speakers=speakers, paragraphs=np.cumsum(changes(speakers), dtype=np.int32))
+
+    def unquoted_sentence_starts(self) -> Array:
+        """Whether each character starts a sentence, if a quotation is taken whole."""
+        starts: Array = changes(self.sentences) & (changes(self.quotations) | (self.quotations == 0))
+        return starts
+
+    def _is_listed(self) -> bool:
+        """Whether each sentence has a line of its own, so that a line's end says nothing."""
+        if self.paragraphs[-1] - self.paragraphs[0] < _FEWEST_LINES:
+            return False
+        starts = self.unquoted_sentence_starts()
+        return bool((changes(self.paragraphs) & starts).sum() > 0.9 * starts.sum())
+
+    def regrouped(self) -> "Page":
+        """With the paragraphs that such a text most likely had: what follows a speech tells who spoke."""
+        if not (self.quotations.any() and self._is_listed()):
+            return self
+        starts = np.flatnonzero(self.unquoted_sentence_starts())
+        is_speech = self.quotations[starts] > 0
+        quotes_nobody = np.maximum.reduceat(self.quotations, starts) == 0
+        opens = changes(self.paragraphs)
+        opens[starts[1:][is_speech[:-1] & quotes_nobody[1:]]] = False
+        return replace(self, paragraphs=np.cumsum(opens, dtype=np.int32))
 
     def layout_features(self) -> Array:
         opens = changes(self.paragraphs)
@@ -72,11 +96,9 @@ class Page(Characters):
             self.speakers,
         )
         spaced = np.diff(self.offsets, prepend=self.offsets[:1]) > 1
-        # Where each sentence has a line of its own, a line's end says nothing.
-        is_listed = np.full(len(self), opens.sum() > max(0.9 * changes(self.sentences).sum(), _FEWEST_LINES))
         is_first = np.arange(len(self)) == 0
         columns = [
-            is_listed,
+            np.full(len(self), self._is_listed()),
             is_first,
             is_first[::-1],
             opens,

@@ -13,7 +13,7 @@ from hansieve.document import EVERYDAY, Layout, longest_only
 from hansieve.formats.labelled import LabelledEntity
 from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
-from hansieve.models.everyday.page import Page
+from hansieve.models.everyday.page import Page, changes
 from hansieve.models.everyday.shortlist import GENDERS, NAME_REACH, TYPES
 from hansieve.models.network import ANY_GENRE, PLAIN_TEXT
 from hansieve.models.proposals import GAP, PHRASE, QUOTATION
@@ -27,7 +27,7 @@ LABEL = np.dtype(
 _LONGEST_EXCERPT = 2400
 _SHORT_SHARE, _CORPUS_SHORT_SHARE = 0.4, 0.1  # of the excerpts of a long text
 _SHORT_TEXT = 300
-_REFLOWED_SHARE = 0.2  # of excerpts have a paragraph for each sentence, as some files do
+_REFLOWED_SHARE = 0.25  # of excerpts have a paragraph for each sentence, as some files do
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,8 @@ class PageLesson:
 
     def _perhaps_reflowed(self, chance: random.Random) -> "PageLesson":
         if chance.random() < _REFLOWED_SHARE and not self.page.speakers.any():
-            return replace(self, page=replace(self.page, paragraphs=self.page.sentences + 1))
+            starts = chance.choice([changes(self.page.sentences), self.page.unquoted_sentence_starts()])
+            return replace(self, page=replace(self.page, paragraphs=np.cumsum(starts)).regrouped())
         return self
 
     def _with_less_known(self, chance: random.Random) -> "PageLesson":
