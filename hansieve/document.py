@@ -65,6 +65,18 @@ class Trees:
         self.ends.extend(map(words.__getitem__, other.ends))
         self.parents.extend(map(nodes.__getitem__, other.parents))
 
+    def between(self, start: int, end: int) -> "Trees":
+        """Those of the sentences from one word up to another, counted from there."""
+        low, high = bisect_left(self.starts, start), bisect_left(self.starts, end)
+        if high - low == len(self.starts) and start == 0:
+            return self
+        return Trees(
+            self.labels[low:high],
+            [word - start for word in self.starts[low:high]],
+            [word - start for word in self.ends[low:high]],
+            [node - low if node >= 0 else node for node in self.parents[low:high]],
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Document:

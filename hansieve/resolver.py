@@ -19,7 +19,7 @@ from hansieve.errors import HansieveError, unknown
 from hansieve.knowledge.facts import Stated
 from hansieve.knowledge.terms import Knowledge
 from hansieve.lexicon.folding import fold_prose
-from hansieve.models.network import ANY_GENRE
+from hansieve.models.members import ANY_GENRE
 from hansieve.models.scorer import Scorer
 from hansieve.models.store import Models
 from hansieve.sieves.rules import Rulebook

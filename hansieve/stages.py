@@ -7,6 +7,7 @@ from typing import Concatenate, ParamSpec
 
 from hansieve import annotate as annotation
 from hansieve.analysis import Analysis
+from hansieve.annotate.batches import LaidOut
 from hansieve.annotate.stanza import with_stanza_layers
 from hansieve.document import EVERYDAY
 from hansieve.formats import html
@@ -66,17 +67,19 @@ def apply_knowledge(analysis: Analysis, knowledge: Knowledge | None, lexicon: Le
         )
 
 
-@stage
-def annotate(analysis: Analysis, models: Models, lexicon: Lexicon) -> None:
-    analysis.document, analysis.words, analysis.proposals = annotation.annotate(
-        analysis.document,
-        analysis.given,
-        analysis.layout,
-        analysis.known,
-        models,
-        lexicon,
-        propose=analysis.rulebook.needs_network,
-    )
+def annotate(models: Models, lexicon: Lexicon) -> Stage:
+    def run(analyses: list[Analysis]) -> list[Analysis]:
+        texts = [
+            LaidOut(each.document, each.layout, each.known, each.rulebook.needs_network) for each in analyses
+        ]
+        for each, (document, proposals) in zip(
+            analyses, annotation.annotate(texts, models, lexicon), strict=True
+        ):
+            each.words, each.proposals = annotation.folded_words(document, each.layout, each.given), proposals
+            each.document = annotation.with_names(document, each.words, each.known, models, lexicon)
+        return analyses
+
+    return run
 
 
 @stage

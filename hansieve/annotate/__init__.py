@@ -1,10 +1,12 @@
 """Gives a document the layers that it lacks: sentences, speakers, words, tags, names and trees."""
 
 import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import compress
 from typing import Literal
 
+from hansieve.annotate.batches import LaidOut, batches
 from hansieve.annotate.bio import tagged_names
 from hansieve.annotate.embedded import NetworkPass
 from hansieve.boundaries import joined_over, with_sentences, with_words
@@ -38,23 +40,27 @@ def with_layout(document: Document, layout: Layout, given: Given) -> Document:
 
 
 def annotate(
-    document: Document,
-    given: Given,
-    layout: Layout,
-    known: Known | None,
-    models: Models,
-    lexicon: Lexicon,
-    *,
-    propose: bool,
-) -> tuple[Document, list[str], Proposals | None]:
-    """The whole document and its folded words; with `propose`, the network's mentions and links too."""
-    proposals = None
-    if propose or document.words is None or document.tags is None or document.trees is None:
-        network = models.everyday_network if document.genre == EVERYDAY else models.network
-        document, proposals = NetworkPass(document, layout, lexicon, network, propose, known).run()
+    texts: Iterable[LaidOut], models: Models, lexicon: Lexicon
+) -> Iterator[tuple[Document, Proposals | None]]:
+    """Each document with its words, tags and trees, and the network's proposals if it needs them."""
+    for batch in batches(texts):
+        document, _, _, propose = batch.texts[0]
+        if propose or document.words is None or document.tags is None or document.trees is None:
+            network = models.everyday_network if document.genre == EVERYDAY else models.network
+            yield from NetworkPass(batch, lexicon, network).run()
+        else:
+            yield from ((text.document, None) for text in batch.texts)
+
+
+def folded_words(document: Document, layout: Layout, given: Given) -> list[str]:
     words = [layout.folded[start:end] for start, end in document.words or []]
-    if given != "trees":  # a word may hold white space, and a long text repeats its words
-        words = [sys.intern("".join(word.split())) for word in words]
+    # A word may hold white space, and a long text repeats its words.
+    return words if given == "trees" else [sys.intern("".join(word.split())) for word in words]
+
+
+def with_names(
+    document: Document, words: list[str], known: Known | None, models: Models, lexicon: Lexicon
+) -> Document:
     if document.names is None:
         document = replace(document, names=tagged_names(models.name_tagger.tag(words, document.tags or [])))
-    return with_known_names(document, known, lexicon) if known else document, words, proposals
+    return with_known_names(document, known, lexicon) if known else document

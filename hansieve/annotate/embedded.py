@@ -1,20 +1,24 @@
-"""The embedded annotator: one pass of the character network over a document, a passage at a time."""
+"""The embedded annotator: one pass of the character network over a batch, a passage at a time."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise, repeat
+from typing import Any
 
 import numpy as np
 
 from hansieve.annotate import tetra
+from hansieve.annotate.batches import Batch
 from hansieve.annotate.bio import tagged_names
 from hansieve.archive import Array
 from hansieve.boundaries import split_at, with_sentences
-from hansieve.document import EVERYDAY, Document, Layout, Trees
-from hansieve.knowledge.matches import Known
+from hansieve.document import Document, Span, Trees
+from hansieve.knowledge.terms import KnownTerm
 from hansieve.lexicon import Lexicon
-from hansieve.models.characters import Characters
-from hansieve.models.everyday.page import Page
-from hansieve.models.network import PLAIN_TEXT, Network, Reading
+from hansieve.models.characters import Characters, run_cuts
+from hansieve.models.members import ANY_GENRE, PLAIN_TEXT
+from hansieve.models.network import Network, Reading
 from hansieve.models.proposals import Proposals
 from hansieve.models.vocabulary import code_points
 
@@ -37,41 +41,30 @@ def _in_readable_pieces(document: Document) -> Document:
 class NetworkPass:
     """Positions count characters without white space; a cut is the position before a word."""
 
-    def __init__(
-        self,
-        document: Document,
-        layout: Layout,
-        lexicon: Lexicon,
-        network: Network,
-        propose: bool,
-        known: Known | None,
-    ) -> None:
-        self._document, self._network, self._propose = document, network, propose
-        pieces = _in_readable_pieces(document)
-        characters = Characters.of(layout.folded, pieces.sentences or [], pieces.speakers or [])
-        self._characters = (
-            Page.laid_out(characters, layout, lexicon) if document.genre == EVERYDAY else characters
-        )
+    def __init__(self, batch: Batch, lexicon: Lexicon, network: Network) -> None:
+        self._batch, self._network = batch, network
+        first = batch.texts[0]  # the others lack the same layers
+        document, self._propose, self._segments = first.document, first.propose, first.is_unsegmented
+        layout, pieces = batch.layout(), [_in_readable_pieces(text.document) for text in batch.texts]
+        sentences = batch.spans([each.sentences or [] for each in pieces])
+        speakers = [speaker for each in pieces for speaker in each.speakers or []]
+        characters = Characters.of(layout.folded, sentences, speakers, batch.starts)
+        self._characters = network.prepared(characters, layout, lexicon)
+        self._convention = PLAIN_TEXT if document.is_plain else document.genre or ANY_GENRE
         self._cuts = np.zeros(len(characters) + 1, dtype=bool)
         self._cuts[characters.sentence_cuts()] = True
         if document.words is None:
-            self._segments, self._convention = True, PLAIN_TEXT
             self._allowed = self._cuts_in_plain_text()
         else:
-            self._given = characters.from_text(document.words)
+            self._given = characters.from_text(batch.spans([each.words or [] for each in pieces]))
             self._allowed = self._cuts.copy()
             self._allowed[self._given] = True
-            # Some corpora give each character a line. Those are places to cut, but they are not words.
-            is_bare = document.tags is None and document.names is None and document.trees is None
-            self._segments = is_bare and not document.plain and len(document.words) > 0.9 * len(characters)
-            self._convention = PLAIN_TEXT if document.plain else document.genre
             if not self._segments:
                 self._cuts = self._allowed
-        given = [span for span, term in known.terms.items() if term.is_mention] if known else None
-        self._mentions = None if given is None else characters.from_text(given)
-        self._given_logit = _ONLY_MENTION_LOGIT if known and known.only_mentions else _GIVEN_MENTION_LOGIT
-        if known and self._segments:
-            self._cut_around(known)
+        self._mentions: Array | None = None
+        self._given_logit = _ONLY_MENTION_LOGIT if first.is_told else _GIVEN_MENTION_LOGIT
+        if first.known:
+            self._take_in([text.known.terms if text.known else {} for text in batch.texts])
         self._labels = document.tags is None or document.trees is None
         self._tags: list[str] = []
         self._name_tags: list[str] = []
@@ -86,12 +79,16 @@ class NetworkPass:
         allowed[1:-1] |= ~inside_latin
         return allowed
 
-    def _cut_around(self, known: Known) -> None:
-        spans = self._characters.from_text(list(known.terms))
-        for (start, end), term in zip(spans.tolist(), known.terms.values(), strict=True):
-            if term.is_word:
-                self._cuts[start + 1 : end] = self._allowed[start + 1 : end] = False
-        self._cuts[spans] = self._allowed[spans] = True
+    def _take_in(self, known: list[dict[Span, KnownTerm]]) -> None:
+        """The user's mentions are always tried, and their terms decide where words are cut."""
+        spans = self._characters.from_text(self._batch.spans([list(terms) for terms in known]))
+        terms = [term for each in known for term in each.values()]
+        self._mentions = spans[np.array([term.is_mention for term in terms], dtype=bool)]
+        if self._segments:
+            for (start, end), term in zip(spans.tolist(), terms, strict=True):
+                if term.is_word:
+                    self._cuts[start + 1 : end] = self._allowed[start + 1 : end] = False
+            self._cuts[spans] = self._allowed[spans] = True
 
     def _mentions_between(self, start: int, end: int) -> Array | None:
         if self._mentions is None:
@@ -99,7 +96,8 @@ class NetworkPass:
         inside: Array = self._mentions[(self._mentions[:, 0] >= start) & (self._mentions[:, 1] <= end)]
         return inside - start
 
-    def run(self) -> tuple[Document, Proposals | None]:
+    def run(self) -> Iterator[tuple[Document, Proposals | None]]:
+        """Each document of the batch with the layers that it lacked, and its proposals."""
         found: list[tuple[int, int, Proposals]] = []
         for start, new, end in self._characters.passages():
             reading = self._network.read(self._characters[start:end])
@@ -115,7 +113,20 @@ class NetworkPass:
             if self._labels:
                 self._label(reading, self._words(new, end) - start)
         words = self._words(0, len(self._characters))
-        return self._annotated(words), Proposals.joined(found).over_words(words) if self._propose else None
+        starts = np.array(self._batch.starts)
+        first_chars = np.searchsorted(self._characters.offsets, starts)
+        first_words = self._first_words(words, first_chars)
+        proposals = (
+            Proposals.joined(found).over_words(words, first_chars).by_text(first_words, starts)
+            if self._propose
+            else repeat(None)
+        )
+        return zip(self._annotated(words, first_words), proposals, strict=False)
+
+    def _first_words(self, words: Array, first_chars: Array) -> Array:
+        if self._segments:
+            return np.searchsorted(words[:, 0], first_chars)
+        return np.cumsum([0, *(len(text.document.words or []) for text in self._batch.texts[:-1])])
 
     def _words(self, start: int, end: int) -> Array:
         if not self._segments:
@@ -128,24 +139,28 @@ class NetworkPass:
     def _label(self, reading: Reading, words: Array) -> None:
         logits, labels = reading.label_words(words), self._network.labels
         sentences = reading.passage.sentences[words[:, 1] - 1]
-        cuts = np.flatnonzero(np.diff(sentences, prepend=-1, append=-1))
+        cuts = run_cuts(sentences)
         sides = [tetra.SideChoices.of(logits[task], labels[task]) for task in ("words", "gaps")]
         self._trees.extend(tetra.best_trees(sides[0], sides[1], cuts), len(self._tags))
         self._tags += [labels["tags"][best] for best in logits["tags"].argmax(1).tolist()]
         self._name_tags += [labels["names"][best] for best in logits["names"].argmax(1).tolist()]
 
-    def _annotated(self, words: Array) -> Document:
-        document = self._document
-        if self._segments:
-            # One word's end is mostly the next one's start, so they share a number.
-            edges, places = np.unique(self._characters.to_text(words).ravel(), return_inverse=True)
-            starts, ends = edges.astype(object)[places].reshape(-1, 2).T.tolist()
-            document = replace(document, words=list(zip(starts, ends, strict=True)))
-        if not self._labels:
-            return document
-        return replace(
-            document,
-            tags=self._tags if document.tags is None else document.tags,
-            names=tagged_names(self._name_tags) if document.names is None else document.names,
-            trees=self._trees if document.trees is None else document.trees,
-        )
+    def _annotated(self, words: Array, first_words: Array) -> Iterator[Document]:
+        cuts = [*first_words.tolist(), len(words)]
+        spans = self._in_own_texts(words, cuts) if self._segments else []
+        for text, (start, end) in zip(self._batch.texts, pairwise(cuts), strict=True):
+            document, layers = text.document, dict[str, Any](words=spans[start:end]) if self._segments else {}
+            if self._labels and document.tags is None:
+                layers["tags"] = self._tags[start:end]
+            if self._labels and document.names is None:
+                layers["names"] = tagged_names(self._name_tags[start:end])
+            if document.trees is None:
+                layers["trees"] = self._trees.between(start, end)
+            yield replace(document, **layers)
+
+    def _in_own_texts(self, words: Array, cuts: list[int]) -> list[Span]:
+        spans = self._characters.to_text(words) - np.repeat(self._batch.starts, np.diff(cuts))[:, None]
+        # One word's end is mostly the next one's start, so they share a number.
+        edges, places = np.unique(spans.ravel(), return_inverse=True)
+        starts, ends = edges.astype(object)[places].reshape(-1, 2).T.tolist()
+        return list(zip(starts, ends, strict=True))

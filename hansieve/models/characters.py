@@ -15,6 +15,18 @@ _SKIPPED = np.zeros(0x10000, dtype=bool)
 _SKIPPED[np.concatenate([_SPACES, code_points(INVISIBLE)])] = True
 
 
+def changes(numbers: Array) -> Array:
+    """Whether each number differs from the one before it. The first does."""
+    changed = np.ones(len(numbers), dtype=bool)
+    changed[1:] = numbers[1:] != numbers[:-1]
+    return changed
+
+
+def run_cuts(numbers: Array) -> Array:
+    """Where each run of one number starts, and then the length."""
+    return np.append(np.flatnonzero(changes(numbers)), len(numbers))
+
+
 @dataclass(frozen=True)
 class Characters:
     at_once: ClassVar[int] = 3000  # characters in a passage, which bounds memory
@@ -24,17 +36,30 @@ class Characters:
     offsets: Array  # where each character is in the document's text
     sentences: Array  # each character's sentence
     speakers: Array  # each character's speaker, 0 if unknown
+    texts: Array  # each character's text, where several short ones are read together
 
     @classmethod
-    def of(cls, folded: str, sentences: Sequence[tuple[int, int]], speakers: Sequence[str]) -> "Characters":
+    def of(
+        cls,
+        folded: str,
+        sentences: Sequence[tuple[int, int]] | Array,
+        speakers: Sequence[str],
+        text_starts: Sequence[int] = (0,),
+    ) -> "Characters":
         codes = code_points(folded)
         offsets = np.flatnonzero(~_SKIPPED.take(codes, mode="clip"))
-        starts = np.array([start for start, _ in sentences], dtype=np.int64)
-        sentence_of = np.maximum(np.searchsorted(starts, offsets, side="right") - 1, 0)
+        starts = np.asarray(sentences, dtype=np.int64).reshape(-1, 2)[:, 0]
+        texts = np.searchsorted(text_starts, offsets, side="right").astype(np.int32) - 1
+        firsts = np.searchsorted(starts, text_starts)[texts]
+        sentence_of = np.maximum(np.searchsorted(starts, offsets, side="right") - 1, firsts)
         numbers = {"": 0}
         speaker_numbers = [numbers.setdefault(speaker, len(numbers)) for speaker in speakers]
         chars = codes[offsets].tobytes().decode("utf-32-le", "surrogatepass")
-        return cls(chars, offsets, sentence_of, np.array(speaker_numbers, dtype=np.int64)[sentence_of])
+        return cls(chars, offsets, sentence_of, np.array(speaker_numbers, dtype=np.int64)[sentence_of], texts)
+
+    @staticmethod
+    def count(folded: str) -> int:
+        return int((~_SKIPPED.take(code_points(folded), mode="clip")).sum())
 
     def __len__(self) -> int:
         return len(self.chars)
@@ -51,7 +76,14 @@ class Characters:
 
     def sentence_cuts(self) -> Array:
         """Where each sentence starts, and then the length."""
-        return np.flatnonzero(np.diff(self.sentences, prepend=-1, append=-1))
+        return run_cuts(self.sentences)
+
+    def text_cuts(self) -> Array:
+        return run_cuts(self.texts)
+
+    def text_ends(self, positions: Array) -> Array:
+        """Where the text of each of these characters ends."""
+        return np.searchsorted(self.texts, self.texts[positions], side="right")
 
     def passages(self) -> Iterator[tuple[int, int, int]]:
         """Each passage's start, the start of its new part, and its end; all fall between sentences."""

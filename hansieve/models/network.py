@@ -1,20 +1,25 @@
-"""Runs the character network: word boundaries, word labels, mention spans and links."""
+"""Runs the character network: word boundaries, word labels, mention spans and links.
 
-from collections.abc import Callable, Sequence
+A passage may hold several short texts. They share the work on arrays, but each goes through the graphs by
+itself, since those take the scale of their integers from all that they are given.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from hansieve.archive import Archive, Array
+from hansieve.document import Layout
+from hansieve.lexicon import Lexicon
 from hansieve.models import search
-from hansieve.models.characters import Characters
-from hansieve.models.graphs import Graph
+from hansieve.models.characters import Characters, run_cuts
+from hansieve.models.members import Member, Shortlisted
 from hansieve.models.proposals import TRAITS, UNPROPOSED_LOGIT, Proposals
 from hansieve.models.vocabulary import Vocabulary
 
-# Annotation conventions that every network knows, beside the genres of its corpus.
-PLAIN_TEXT = "(plain text)"
-ANY_GENRE = "(any genre)"
+Inputs = Mapping[str, Array]
 _UNCHOSEN_LOGIT = -12.0
 _AS_NUMBER = np.array([1 << 32, 1])
 
@@ -25,13 +30,14 @@ class Reading:
 
     network: "Network"
     passage: Characters
-    states: list[dict[str, Array]]  # from each member of the network
+    states: Mapping[Member, Sequence[Inputs]]  # of each text
     edges: Array  # (characters, 3): the logits of ending a word, starting a phrase and ending one
 
     def label_words(self, spans: Array) -> dict[str, Array]:
-        (logits,) = self.network.graph("tagger")({**self.states[0], "spans": spans})
-        cuts = np.cumsum([len(labels) for labels in self.network.labels.values()])
-        return dict(zip(self.network.labels, np.split(logits, cuts[:-1], axis=1), strict=True))
+        tagger, labels = self.network.members[0], self.network.labels
+        (logits,) = self._ask(tagger, tagger.graph("tagger"), {"spans": spans})
+        cuts = np.cumsum([len(each) for each in labels.values()])
+        return dict(zip(labels, np.split(logits, cuts[:-1], axis=1), strict=True))
 
     def propose(
         self, convention: str, cuts: Array, given: Array | None = None, least: float = 0
@@ -40,76 +46,114 @@ class Reading:
 
         The `given` spans are always tried, and their logits are raised to `least`.
         """
-        known = self.network.conventions
-        inputs = {"convention": np.array([known.index(convention if convention in known else ANY_GENRE)])}
-        spans, logits = self._found(inputs, cuts, given, least)
-        kept = search.likeliest(spans, logits[:, 0], len(self.passage))
+        spans, logits = self._found(convention, cuts, given, least)
+        kept = search.likeliest(self.passage, spans, logits[:, 0])
         spans, logits = spans[kept], logits[kept]
-        if len(spans) < 2:
-            return Proposals.unlinked(spans, logits)
-        inputs |= search.linker_inputs(self.passage, spans) | {"logits": logits[:, 0].copy()}
-        tables = []
-        for chosen, _, found in self._ask("linker", inputs):
-            table = np.full((len(spans), len(spans)), _UNCHOSEN_LOGIT, dtype=np.float32)
-            anaphors, ranks = np.nonzero(found > _UNCHOSEN_LOGIT)
-            table[anaphors, chosen[anaphors, ranks]] = found[anaphors, ranks]
-            tables.append(table)
-        link_logits = self.network.mean(tables)
-        likely = link_logits > UNPROPOSED_LOGIT
-        found = link_logits[likely]
-        return Proposals(spans, logits, np.zeros(len(spans), TRAITS), np.argwhere(likely), found, found)
+        if not len(spans):
+            return Proposals.none()
+        inputs = self.network.linker_inputs(self.passage, spans, logits[:, 0].copy())
+        pairs, gains = [], []
+        for member in self.network.members:
+            links, found, _ = self._linked(member, convention, inputs)
+            is_chosen = found > _UNCHOSEN_LOGIT
+            pairs.append(links[is_chosen] @ _AS_NUMBER)
+            gains.append(member.weight * (found[is_chosen].astype(float) - _UNCHOSEN_LOGIT))
+        distinct, places = np.unique(np.concatenate(pairs), return_inverse=True)
+        means = (_UNCHOSEN_LOGIT + np.bincount(places, np.concatenate(gains))).astype(np.float32)
+        likely = means > UNPROPOSED_LOGIT
+        links = np.stack(np.divmod(distinct[likely], _AS_NUMBER[0]), axis=1)
+        return Proposals(spans, logits, np.zeros(len(spans), TRAITS), links, means[likely], means[likely])
 
-    def _found(
-        self, inputs: dict[str, Array], cuts: Array, given: Array | None, least: float
-    ) -> tuple[Array, Array]:
+    def _found(self, convention: str, cuts: Array, given: Array | None, least: float) -> tuple[Array, Array]:
         """The spans worth trying, and the finder's logits for them."""
         may_start, may_end = (self.edges[:, 1:3] > search.EDGE_LOGIT).T
         spans = search.spans_between(self.passage, may_start & cuts[:-1], may_end & cuts[1:])
         if given is not None:
-            spans = np.concatenate([given, spans[~np.isin(spans @ _AS_NUMBER, given @ _AS_NUMBER)]])
+            spans = np.unique(np.concatenate([given, spans]), axis=0)
         if not len(spans):
             return spans, np.zeros((0, 2), dtype=np.float32)
-        logits = self.network.mean([found for (found,) in self._ask("finder", inputs | {"spans": spans})])
+        logits = self.network.mean(
+            [self._ask(each, each.graph("finder"), {"spans": spans}, convention)[0] for each in self.states]
+        )
         if given is not None:
-            logits[: len(given)] = np.maximum(logits[: len(given)], least)
+            is_given = np.isin(spans @ _AS_NUMBER, given @ _AS_NUMBER)
+            logits[is_given] = np.maximum(logits[is_given], least)
         return spans, logits
 
-    def _ask(self, head: str, inputs: dict[str, Array]) -> list[list[Array]]:
-        return [
-            self.network.graph(head, member)(states | inputs) for member, states in enumerate(self.states)
+    def _linked(self, member: Member, convention: str, inputs: Inputs) -> tuple[Array, Array, list[Array]]:
+        """The pairs that a member scored, by their anaphors; their logits; and the rest of its answer."""
+        answer = self._ask(member, member.link, inputs, convention)
+        scored = Shortlisted(*answer[:3])
+        texts = self.passage.texts[inputs["spans"][:, 0]]
+        anaphors = np.arange(len(texts)).repeat(scored.counts)
+        antecedents = scored.antecedents + np.searchsorted(texts, texts)[anaphors]
+        return np.stack([anaphors, antecedents], axis=1), scored.logits, answer[3:]
+
+    def _ask(
+        self, member: Member, head: Callable[[Inputs], list[Array]], rows: Inputs, convention: str = ""
+    ) -> list[Array]:
+        """A head's answers for each text, joined. `rows` has a row for each of its spans, text by text."""
+        starts = self.passage.text_cuts()
+        owners = np.searchsorted(starts, rows["spans"][:, 0], "right") - 1
+        rows = {**rows, "spans": rows["spans"] - starts[owners, None]}
+        shared = {"convention": member.convention(convention)} if convention else {}
+        cuts, states = run_cuts(owners), self.states[member]
+        answers = [
+            head({**states[text], **shared, **_share(rows, start, end)})
+            for text, (start, end) in zip(owners[cuts[:-1]].tolist(), pairwise(cuts.tolist()), strict=True)
         ]
+        return list(map(np.concatenate, zip(*answers, strict=True)))
 
 
 class Network:
     """One member, or several whose logits are averaged. Only the first labels words."""
 
-    def __init__(
-        self, archive: Archive, vocabulary: Vocabulary, encode: Callable[[str], Array] | None
-    ) -> None:
-        self.labels: dict[str, list[str]] = archive.header["labels"]
-        self.conventions: list[str] = archive.header["conventions"]
-        self._weights: list[float] = archive.header["weights"]
-        self._archive = archive
-        self.vocabulary = vocabulary
-        self._encode = encode
-        self._graphs: dict[str, Graph] = {}
+    reading = Reading
 
-    def graph(self, head: str, member: int = 0) -> Graph:
-        name = f"{head}/{member}"
-        if name not in self._graphs:
-            self._graphs[name] = Graph(self._archive.arrays[name])
-        return self._graphs[name]
+    def __init__(
+        self,
+        labels: dict[str, list[str]],
+        members: Sequence[Member],
+        vocabulary: Vocabulary,
+        encode: Callable[[str], Array] | None,
+    ) -> None:
+        self.labels, self.members, self.vocabulary, self._encode = labels, members, vocabulary, encode
+
+    @classmethod
+    def of(cls, archive: Archive, vocabulary: Vocabulary, encode: Callable[[str], Array] | None) -> "Network":
+        members = [Member(archive, number, weight) for number, weight in enumerate(archive.header["weights"])]
+        return cls(archive.header["labels"], members, vocabulary, encode)
+
+    def prepared(self, characters: Characters, layout: Layout, lexicon: Lexicon) -> Characters:
+        """With whatever else this network reads of each character."""
+        return characters
+
+    def reader_inputs(self, passage: Characters) -> dict[str, Array]:
+        return search.encoder_inputs(passage, self.vocabulary)
+
+    def linker_inputs(self, passage: Characters, spans: Array, logits: Array) -> dict[str, Array]:
+        return search.linker_inputs(passage, spans) | {"logits": logits}
 
     def mean(self, logits: Sequence[Array]) -> Array:
-        weighted = [weight * each for weight, each in zip(self._weights, logits, strict=True)]
+        weighted = [member.weight * each for member, each in zip(self.members, logits, strict=True)]
         return sum(weighted[1:], start=weighted[0])
 
     def read(self, passage: Characters) -> Reading:
-        return Reading(self, passage, *self._read(passage, search.encoder_inputs(passage, self.vocabulary)))
+        inputs = self.reader_inputs(passage)
+        states: dict[Member, list[Inputs]] = {member: [] for member in self.members}
+        edges: dict[Member, list[Array]] = {member: [] for member in self.members}
+        for start, end in pairwise(passage.text_cuts().tolist()):
+            own = _share(inputs, start, end)
+            if self._encode:
+                own["encoded"] = self._encode(passage.chars[start:end])
+            for member in self.members:
+                read, logits = member.graph("reader")(own)
+                states[member].append({"states": read, "repeats": own["repeats"]})
+                edges[member].append(logits)
+        shared = min(each[0].shape[1] for each in edges.values())  # the edges that every member knows
+        means = self.mean([np.concatenate(each)[:, :shared] for each in edges.values()])
+        return self.reading(self, passage, states, means)
 
-    def _read(self, passage: Characters, inputs: dict[str, Array]) -> tuple[list[dict[str, Array]], Array]:
-        if self._encode:
-            inputs["encoded"] = self._encode(passage.chars)
-        read = [self.graph("reader", member)(inputs) for member in range(len(self._weights))]
-        states = [{"states": states, "repeats": inputs["repeats"]} for states, _ in read]
-        return states, self.mean([edges for _, edges in read])
+
+def _share(arrays: Inputs, start: int, end: int) -> dict[str, Array]:
+    return {name: values[start:end] for name, values in arrays.items()}

@@ -14,7 +14,7 @@ MENTIONS_PER_CHAR = 0.25
 
 
 def encoder_inputs(passage: Characters, vocabulary: Vocabulary) -> dict[str, Array]:
-    inputs = vocabulary.inputs(passage.chars)
+    inputs = vocabulary.inputs(passage.chars, passage.text_ends(np.arange(len(passage))))
     cuts = passage.sentence_cuts()
     edges = np.zeros((len(passage), 2), dtype=np.float32)
     edges[cuts[:-1], 0] = edges[cuts[1:] - 1, 1] = 1
@@ -26,6 +26,12 @@ def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
     lengths = np.maximum(ends - starts, 0)
     owners = np.repeat(np.arange(len(starts)), lengths)
     return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]
+
+
+def places_in_runs(sorted_keys: Array) -> Array:
+    """0 for the first of equal keys, 1 for the second, and so on."""
+    places: Array = np.arange(len(sorted_keys)) - np.searchsorted(sorted_keys, sorted_keys)
+    return places
 
 
 def roots(parents: Array) -> Array:
@@ -44,10 +50,14 @@ def spans_between(passage: Characters, may_start: Array, may_end: Array) -> Arra
     return np.stack([starts[owners], ends[chosen]], axis=1)
 
 
-def likeliest(spans: Array, logits: Array, length: int) -> Array:
+def likeliest(passage: Characters, spans: Array, logits: Array) -> Array:
     """Indices of the spans worth linking, in text order with the longer of two that start together first."""
-    best = np.argsort(-logits, kind="stable")[: int(length * MENTIONS_PER_CHAR) + 6]
-    best = best[logits[best] > MENTION_LOGIT]
+    best = np.flatnonzero(logits > MENTION_LOGIT)
+    texts = passage.texts[spans[best, 0]]
+    order = np.lexsort((-logits[best], texts))
+    best, texts = best[order], texts[order]
+    quotas = (np.bincount(passage.texts) * MENTIONS_PER_CHAR).astype(int) + 6
+    best = best[places_in_runs(texts) < quotas[texts]]
     ordered: Array = best[np.lexsort((-spans[best, 1], spans[best, 0]))]
     return ordered
 
@@ -61,9 +71,12 @@ def linker_inputs(passage: Characters, spans: Array) -> dict[str, Array]:
     opening = codes[starts] << 21 | codes[np.minimum(starts + 1, lasts)]
     closing = codes[lasts] << 21 | codes[np.maximum(lasts - 1, starts)]
     owners, positions = ranges(starts, lasts + 1)
-    distinct, columns = np.unique(codes[positions], return_inverse=True)
-    bags = np.zeros((len(spans), len(distinct)), dtype=np.float32)
-    bags[owners, columns] = 1
+    distinct, places = np.unique(
+        passage.texts[positions].astype(np.int64) << 21 | codes[positions], return_inverse=True
+    )
+    columns = places_in_runs(distinct >> 21)  # each text numbers its own characters
+    bags = np.zeros((len(spans), columns.max() + 1), dtype=np.float32)
+    bags[owners, columns[places]] = 1
     return {
         "spans": spans,
         "keys": np.stack([strings, codes[lasts], closing, codes[starts], opening, lasts, starts], axis=1),

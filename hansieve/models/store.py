@@ -10,6 +10,7 @@ from hansieve.document import EVERYDAY
 from hansieve.errors import HansieveError, requiring
 from hansieve.lexicon.tables import Counts
 from hansieve.models.calibration import Calibration
+from hansieve.models.everyday.advised import AdvisedNetwork, can_advise
 from hansieve.models.everyday.network import EverydayNetwork
 from hansieve.models.genres import GenreGuesser
 from hansieve.models.names import NameTagger
@@ -70,11 +71,16 @@ class Models:
 
     @cached_property
     def network(self) -> Network:
-        return self._network("network", Network)
+        path = self.path("network")
+        archive, beside = Archive.load(path), path.with_name(f"{EVERYDAY}.npz")
+        if beside.is_file() and can_advise(adviser := Archive.load(beside)):
+            return AdvisedNetwork.of_both(archive, adviser, self.vocabulary, self._encode_for(archive))
+        return Network.of(archive, self.vocabulary, self._encode_for(archive))
 
     @cached_property
     def everyday_network(self) -> Network:
-        return self._network(EVERYDAY, EverydayNetwork)
+        archive = Archive.load(self.path(EVERYDAY))
+        return EverydayNetwork.of(archive, self.vocabulary, self._encode_for(archive))
 
     @cached_property
     def knows_everyday(self) -> bool:
@@ -88,9 +94,8 @@ class Models:
     def calibration_for(self, genre: str) -> Calibration:
         return self._everyday_calibration if genre == EVERYDAY else self.calibration
 
-    def _network(self, part: str, kind: type[Network]) -> Network:
-        archive = Archive.load(self.path(part))
-        if (wanted := archive.header.get("encoder")) and self.encode is None:
+    def _encode_for(self, network: Archive) -> Callable[[str], Array] | None:
+        if (wanted := network.header.get("encoder")) and self.encode is None:
             encoder = self.encoder(wanted["layers"])
             if encoder.checksum != wanted["checksum"]:
                 problem = f"the encoder '{self.encoder_source}' is not the one that this model was trained on"
@@ -98,7 +103,7 @@ class Models:
                     f"{problem} (its checksum differs); name that one with --encoder, or train again"
                 )
             self.encode = encoder.read
-        return kind(archive, self.vocabulary, self.encode if wanted else None)
+        return self.encode if wanted else None
 
     def encoder(self, layers: Sequence[int], source: str | None = None) -> "Encoder":
         if not (source := source or self.encoder_source):

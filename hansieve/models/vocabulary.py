@@ -47,14 +47,19 @@ class Vocabulary:
         self.word_hashes = archive.arrays["word_hashes"]
         self.word_vectors = archive.arrays["word_vectors"]
 
-    def inputs(self, chars: str) -> CharInputs:
+    def inputs(self, chars: str, text_ends: Array) -> CharInputs:
+        """For each character, `text_ends` has the end of its own text. Nothing beyond that counts."""
         codes = code_points(chars)
         hashes = ngram_hashes(codes)
+        runs_off = np.arange(len(codes)) + np.arange(LONGEST_NGRAM)[:, None] >= text_ends
+        hashes[runs_off] = _BEYOND_UNICODE + np.arange(runs_off.sum())
         order = np.argsort(hashes, axis=None, kind="stable")
         ordered = hashes.ravel()[order]
         # Three facts about the n-gram from each position: seen earlier, seen later, its dictionary row.
         starting = np.zeros((3, hashes.size), dtype=np.int32)
-        starting[0, order[1:]] = starting[1, order[:-1]] = ordered[1:] == ordered[:-1]
+        texts = text_ends.take(order, mode="wrap")
+        is_repeat = (ordered[1:] == ordered[:-1]) & (texts[1:] == texts[:-1])
+        starting[0, order[1:]] = starting[1, order[:-1]] = is_repeat
         starting[2, order] = find(self.word_hashes, ordered)
         starting = starting.reshape(3, *hashes.shape)
         ending = np.zeros_like(starting)

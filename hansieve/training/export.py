@@ -14,11 +14,13 @@ from onnxruntime.quantization import quantize_dynamic
 
 from hansieve.archive import Array, pack
 
+_TABLES = ("bags", "chosen", "links", "pair")  # arguments whose second axis varies too
+
 
 def export(module: torch.nn.Module, sample: Mapping[str, torch.Tensor], *, quantise: bool = False) -> Array:
-    """Trace `module` on a sample of its arguments. Every axis of every argument may vary afterwards."""
+    """Trace `module` on a sample of its arguments. The length of every argument may vary afterwards."""
     names = [name for name in inspect.signature(module.forward).parameters if name in sample]
-    varying = {name: [0, 1] if name == "bags" else [0] for name in names}
+    varying = {name: [0, 1] if name in _TABLES else [0] for name in names}
     stream = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         arguments = tuple(sample[name] for name in names)

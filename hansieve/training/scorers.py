@@ -12,8 +12,7 @@ from torch.nn import functional
 from hansieve.archive import Archive, Array
 from hansieve.mention.table import Mentions
 from hansieve.models.scorer import FeatureNames, FeatureSpace, feature_names
-from hansieve.models.search import IMPOSSIBLE
-from hansieve.sieves.scores.pairs import places_in_runs
+from hansieve.models.search import IMPOSSIBLE, places_in_runs
 from hansieve.training.export import export, exported_weights
 from hansieve.training.network.losses import ranking_loss
 from hansieve.training.network.modules import SharedDropout

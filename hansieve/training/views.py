@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from hansieve.document import Chains, Document, longest_only
-from hansieve.models.network import ANY_GENRE
+from hansieve.models.members import ANY_GENRE
 from hansieve.training.corpus import Example
 
 

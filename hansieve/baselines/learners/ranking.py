@@ -9,7 +9,7 @@ from hansieve.baselines.classifiers import Design, linear, log_linear, logits, p
 from hansieve.baselines.instances import INSTANCES, closest
 from hansieve.baselines.parts import Evidence, Lessons
 from hansieve.baselines.stored import Parameters
-from hansieve.sieves.scores.pairs import places_in_runs
+from hansieve.models.search import places_in_runs
 
 _CONTENDER = 0.3  # the single-candidate probability that admits a candidate to the tournament
 _MOST_CONTENDERS = 10

@@ -9,7 +9,7 @@ import numpy as np
 from hansieve.archive import Array
 from hansieve.document import Layout, Span
 from hansieve.lexicon import Lexicon
-from hansieve.models.characters import Characters
+from hansieve.models.characters import Characters, changes, run_cuts
 
 LAYOUT_FEATURES = 12
 _FEWEST_LINES = 6
@@ -67,26 +67,30 @@ class Page(Characters):
         starts: Array = changes(self.sentences) & (changes(self.quotations) | (self.quotations == 0))
         return starts
 
-    def _is_listed(self) -> bool:
-        """Whether each sentence has a line of its own, so that a line's end says nothing."""
-        if self.paragraphs[-1] - self.paragraphs[0] < _FEWEST_LINES:
-            return False
-        starts = self.unquoted_sentence_starts()
-        return bool((changes(self.paragraphs) & starts).sum() > 0.9 * starts.sum())
+    def _is_listed(self) -> Array:
+        """Whether each sentence of a character's text has its own line, whose end then says nothing."""
+        starts, opens = self.unquoted_sentence_starts(), self._opens()
+        lines = np.bincount(self.texts, opens & starts)
+        is_listed: Array = lines > np.maximum(0.9 * np.bincount(self.texts, starts), _FEWEST_LINES)
+        return is_listed.take(self.texts)
+
+    def _opens(self) -> Array:
+        """Whether each character starts a paragraph."""
+        opens: Array = changes(self.paragraphs) | changes(self.texts)
+        return opens
 
     def regrouped(self) -> "Page":
         """With the paragraphs that such a text most likely had: what follows a speech tells who spoke."""
-        if not (self.quotations.any() and self._is_listed()):
-            return self
-        starts = np.flatnonzero(self.unquoted_sentence_starts())
-        is_speech = self.quotations[starts] > 0
-        quotes_nobody = np.maximum.reduceat(self.quotations, starts) == 0
-        opens = changes(self.paragraphs)
-        opens[starts[1:][is_speech[:-1] & quotes_nobody[1:]]] = False
+        opens = self._opens()
+        if self.quotations.any():
+            starts = np.flatnonzero(self.unquoted_sentence_starts())
+            follows_speech = np.roll(self.quotations[starts] > 0, 1) & ~changes(self.texts[starts])
+            quotes_nobody = np.maximum.reduceat(self.quotations, starts) == 0
+            opens[starts[follows_speech & quotes_nobody & self._is_listed()[starts]]] = False
         return replace(self, paragraphs=np.cumsum(opens, dtype=np.int32))
 
     def layout_features(self) -> Array:
-        opens = changes(self.paragraphs)
+        opens, is_first = self._opens(), changes(self.texts)
         inside = (
             self.quotations,
             self.inner_quotations,
@@ -96,11 +100,10 @@ class Page(Characters):
             self.speakers,
         )
         spaced = np.diff(self.offsets, prepend=self.offsets[:1]) > 1
-        is_first = np.arange(len(self)) == 0
         columns = [
-            np.full(len(self), self._is_listed()),
+            self._is_listed(),
             is_first,
-            is_first[::-1],
+            np.roll(is_first, -1),
             opens,
             np.roll(opens, -1),
             spaced & ~opens,
@@ -109,15 +112,8 @@ class Page(Characters):
         return np.array(columns, dtype=np.float32).T.copy()
 
 
-def changes(numbers: Array) -> Array:
-    """Whether each number differs from the one before it. The first does."""
-    changed = np.ones(len(numbers), dtype=bool)
-    changed[1:] = numbers[1:] != numbers[:-1]
-    return changed
-
-
 def stretches(numbers: Array) -> Array:
     """The span of each run of one number other than 0."""
-    cuts = np.append(np.flatnonzero(changes(numbers)), len(numbers))
+    cuts = run_cuts(numbers)
     spans: Array = np.stack([cuts[:-1], cuts[1:]], axis=1)[numbers[cuts[:-1]] > 0]
     return spans

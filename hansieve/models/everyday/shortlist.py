@@ -10,7 +10,8 @@ import numpy as np
 from hansieve.archive import Array
 from hansieve.document import NAMED_TYPES
 from hansieve.models import search
-from hansieve.models.everyday.page import Page, changes, stretches
+from hansieve.models.characters import changes
+from hansieve.models.everyday.page import Page, stretches
 from hansieve.models.proposals import GAP, PHRASE, QUOTATION
 from hansieve.models.vocabulary import Vocabulary
 
@@ -38,7 +39,7 @@ def reader_inputs(page: Page, vocabulary: Vocabulary) -> dict[str, Array]:
 
 
 def shortlist(page: Page, spans: Array, logits: Array, edges: Array) -> Shortlist:
-    kept = search.likeliest(spans, logits, len(page))
+    kept = search.likeliest(page, spans, logits)
     quotations = np.concatenate([stretches(page.quotations), stretches(page.inner_quotations)])
     quotations = quotations[edges[quotations[:, 0], SPEECH_START] > _SPEECH_LOGIT]
     gaps, gap_logits = _gaps(page, edges[:, GAP_BEFORE])
@@ -76,6 +77,7 @@ def _turns_to_link(page: Page) -> Array:
     ends = quotations[:, 1]
     limits = np.minimum(cuts[np.searchsorted(cuts, ends, "right").clip(max=len(cuts) - 1)], ends + _TAG_REACH)
     limits = np.minimum(limits, np.append(quotations[1:, 0], len(page))[: len(ends)])
+    limits = np.minimum(limits, page.text_ends(quotations[:, 0]))
     for (start, end), limit in zip(quotations.tolist(), limits.tolist(), strict=True):
         turns[start:end] = 2 * limit - 1
     return turns
@@ -95,10 +97,3 @@ def linker_inputs(page: Page, found: Shortlist) -> dict[str, Array]:
         "logits": found.logits,
         "places": np.stack([each[starts] for each in places], axis=1).astype(np.int64),
     }
-
-
-def likeliest_entities(chosen: Array, logits: Array) -> Array:
-    """For each mention its entity's first, if each took its best antecedent where all of them beat none."""
-    rows = np.arange(len(chosen))
-    is_linked = np.exp(logits.clip(-30, 30)).sum(axis=1) > 1
-    return search.roots(np.where(is_linked, chosen[rows, logits.argmax(axis=1)], rows))

@@ -10,6 +10,7 @@ from hansieve.mention.attributes.learned import proposals_of
 from hansieve.mention.relations import RELATIONS
 from hansieve.mention.table import Mentions
 from hansieve.models.proposals import UNPROPOSED_LOGIT
+from hansieve.models.search import places_in_runs
 from hansieve.models.vocabulary import code_points, find
 from hansieve.sieves.scores.registry import pair_scores
 from hansieve.sieves.state import State
@@ -39,12 +40,6 @@ def coded(values: Sequence[Hashable]) -> Array:
     """Equal values get equal numbers, and None gets 0."""
     numbers: dict[Hashable, int] = {None: 0}
     return np.array([numbers.setdefault(value, len(numbers)) for value in values], dtype=np.int64)
-
-
-def places_in_runs(sorted_keys: Array) -> Array:
-    """0 for the first of equal keys, 1 for the second, and so on."""
-    places: Array = np.arange(len(sorted_keys)) - np.searchsorted(sorted_keys, sorted_keys)
-    return places
 
 
 class Pairs:

@@ -13,7 +13,7 @@ from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
 from hansieve.models.everyday import shortlist
 from hansieve.models.everyday.page import Page
-from hansieve.models.network import ANY_GENRE, PLAIN_TEXT
+from hansieve.models.members import ANY_GENRE, PLAIN_TEXT
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.everyday.modules import EverydayModule
 from hansieve.training.export import export, exported_weights
@@ -41,7 +41,6 @@ def packed(network: EverydayModule, vocabulary: Vocabulary, encoder: dict[str, A
         "links": torch.zeros(count, antecedents),
         "pair": torch.zeros(count, antecedents, network.judge.pair.in_features),
         "mentions": torch.zeros(count, network.linker.entry.out_features),
-        "entities": torch.arange(count),
     }
     header: dict[str, Any] = {"labels": shape.labels, "conventions": shape.conventions, "weights": [1]}
     if encoder:

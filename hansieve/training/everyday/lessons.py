@@ -12,10 +12,10 @@ from hansieve.archive import Array
 from hansieve.document import EVERYDAY, Layout, longest_only
 from hansieve.formats.labelled import LabelledEntity
 from hansieve.lexicon import Lexicon
-from hansieve.models.characters import Characters
-from hansieve.models.everyday.page import Page, changes
+from hansieve.models.characters import Characters, changes
+from hansieve.models.everyday.page import Page
 from hansieve.models.everyday.shortlist import GENDERS, NAME_REACH, TYPES
-from hansieve.models.network import ANY_GENRE, PLAIN_TEXT
+from hansieve.models.members import ANY_GENRE, PLAIN_TEXT
 from hansieve.models.proposals import GAP, PHRASE, QUOTATION
 from hansieve.training.everyday.corpora import LabelledText
 from hansieve.training.network.lessons import IGNORED, WordLesson, excerpt_bounds, less_known

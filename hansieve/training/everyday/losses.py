@@ -88,7 +88,7 @@ def _lesson_losses(
     if is_everyday:
         found = shortlist.shortlist(page, spans, scores, seen)
     else:
-        found = shortlist.of_phrases(spans, scores, search.likeliest(spans, scores, len(page)))
+        found = shortlist.of_phrases(spans, scores, search.likeliest(page, spans, scores))
     if len(found.spans) < 2:
         return losses
 
@@ -101,8 +101,7 @@ def _lesson_losses(
         inputs["logits"] = torch.where(inputs["kinds"] == PHRASE, logits[found.origins], inputs["logits"])
     linked = network.linker(rounded_up(states), convention=convention, **inputs)
     chosen, links, _, pair, vectors, *_ = linked
-    suggested = shortlist.likeliest_entities(chosen.cpu().numpy(), links.detach().cpu().numpy())
-    judged = network.judge(chosen, links, pair, vectors, torch.tensor(suggested))[:count]
+    judged = network.judge(chosen, links, pair, vectors)[:count]
     chosen, links, together, _, _, traits, names, rough = (each[:count] for each in linked)
     chosen, rough = chosen.clamp(max=count - 1), rough[:, :count]
 

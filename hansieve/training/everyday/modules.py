@@ -24,6 +24,7 @@ from hansieve.training.network.modules import (
 )
 
 CHUNK = 256  # training cuts a batch into rows of this many characters, which a recurrent layer takes at once
+_DOUBLINGS = 11  # of a path's length, which then outreaches a passage's mentions
 _MENTION_WIDTH, _PAIR_WIDTH, _JUDGE_WIDTH, _POINTER_WIDTH = 256, 128, 64, 16
 
 
@@ -160,10 +161,9 @@ class Judge(nn.Module):
         self.rivals = nn.Linear(width, 2 * width)
         self.layers = nn.Sequential(nn.ReLU(), nn.Linear(2 * width, width), nn.ReLU(), nn.Linear(width, 1))
 
-    def forward(
-        self, chosen: Tensor, links: Tensor, pair: Tensor, mentions: Tensor, entities: Tensor
-    ) -> Tensor:
-        index = torch.arange(entities.shape[0])
+    def forward(self, chosen: Tensor, links: Tensor, pair: Tensor, mentions: Tensor) -> Tensor:
+        index = torch.arange(chosen.shape[0])
+        entities = _likeliest_entities(index, chosen, links.detach())
         earlier = ((entities[:, None] == entities) & (index[:, None] >= index)).float()
         sizes = earlier.sum(1)
         query, as_member, as_anaphor = self.mention(mentions).chunk(3, dim=1)
@@ -191,6 +191,15 @@ class Judge(nn.Module):
         joint = torch.cat([own, pooled / 2, profiles, 2 * torch.stack(facts, dim=2).to(own.dtype)], dim=2)
         change: Tensor = self.layers(self.joint(joint) + self.rivals(overall / 2)[:, None])
         return links + change[:, :, 0].float()
+
+
+def _likeliest_entities(index: Tensor, chosen: Tensor, logits: Tensor) -> Tensor:
+    """For each mention its entity's first, if each took its best antecedent where all of them beat none."""
+    is_linked = logits.clamp(-30, 30).exp().sum(1) > 1
+    firsts = torch.where(is_linked, chosen.gather(1, logits.argmax(1, keepdim=True)).flatten(), index)
+    for _ in range(_DOUBLINGS):
+        firsts = firsts[firsts]
+    return firsts
 
 
 class EverydayModule(nn.Module):

@@ -15,7 +15,7 @@ from torch import nn
 
 from hansieve.archive import Archive
 from hansieve.models.encoder import Encoder
-from hansieve.models.network import ANY_GENRE, PLAIN_TEXT
+from hansieve.models.members import ANY_GENRE, PLAIN_TEXT
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.corpus import FOLDS, Example
 from hansieve.training.network.archives import ensemble, packed

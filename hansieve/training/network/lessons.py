@@ -13,7 +13,7 @@ from hansieve.archive import Array
 from hansieve.document import Chains, Document, Span, longest_only
 from hansieve.lexicon.folding import fold_prose
 from hansieve.models.characters import Characters
-from hansieve.models.network import ANY_GENRE, PLAIN_TEXT
+from hansieve.models.members import ANY_GENRE, PLAIN_TEXT
 from hansieve.training.corpus import Example
 
 IGNORED = -100

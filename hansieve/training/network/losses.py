@@ -75,7 +75,7 @@ def _lesson_losses(
     losses, spans, logits = span_losses(
         network.finder, lesson.passage, lesson.words, mentions, phrases, states, edges, repeats, convention
     )
-    kept = search.likeliest(spans, logits.detach().cpu().numpy(), len(lesson))
+    kept = search.likeliest(lesson.passage, spans, logits.detach().cpu().numpy())
     if len(kept) > 1:
         inputs = tensors(search.linker_inputs(lesson.passage, spans[kept]))
         chosen, rough, final = network.linker(states, logits=logits[kept], convention=convention, **inputs)

@@ -212,10 +212,8 @@ class Linker(nn.Module):
         rough = rough + (gates[:, 3:4] + 2) * covers + (gates[:, 4:] + 1) * (keys[:, :1] == keys[:, 0])
         rough = rough.masked_fill(distance <= 0, IMPOSSIBLE)
         favoured = rough.detach() + 100 * (distance <= self.nearest) if self.nearest else rough.detach()
-        room = (0, self.antecedents)
-        chosen = functional.pad(favoured, room, value=IMPOSSIBLE).topk(self.antecedents, dim=1).indices
-        best = functional.pad(rough, room, value=IMPOSSIBLE).gather(1, chosen)
-        chosen = chosen.clamp(max=index[-1])
+        chosen = favoured.topk(index[: self.antecedents].shape[0], dim=1).indices
+        best = rough.gather(1, chosen)
 
         same_keys = keys[:, None] == rows_of(keys, chosen)
         # How many likely mentions of the antecedent's string lie in between tells the nearest from the rest.
