@@ -1,10 +1,12 @@
 """The whole flow, as one list of stages. Every command and trainer runs this list, as far as it needs."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from copy import copy
 from dataclasses import replace
 from functools import cache, partial
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, overload
 
@@ -24,6 +26,8 @@ from hansieve.models.scorer import Scorer
 from hansieve.models.store import Models
 from hansieve.sieves.rules import Rulebook
 from hansieve.sieves.scores.ranked import RANKERS
+
+BATCH_SIZE, BATCH_CHARS = 256, 8_000  # a batch ends with so many texts, or characters
 
 
 class Resolver:
@@ -128,20 +132,34 @@ class Resolver:
             return self.resolve(text, knowledge)
         return self.stream(text, knowledge)
 
-    def stream(self, texts: Iterable[str | Document], knowledge: Stated | None = None) -> Iterator[Result]:
-        """Resolve texts one at a time, in order, as they are asked for."""
+    def stream(
+        self,
+        texts: Iterable[str | Document],
+        knowledge: Stated | None = None,
+        *,
+        batch_size: int | None = None,
+    ) -> Iterator[Result]:
+        """Resolve texts in order, as they are asked for. Batches are faster, and change no result.
+
+        A list is batched. An iterator's next text may be long in coming, so it is read ahead only if
+        `batch_size` says how far.
+        """
         if isinstance(texts, Mapping):  # which would give its keys
             raise TypeError('expected texts, not a mapping; pass the text itself, such as record["text"]')
-        return map(partial(self.resolve, knowledge=knowledge), [texts] if isinstance(texts, str) else texts)
+        texts = [texts] if isinstance(texts, str) else texts
+        most = batch_size or (BATCH_SIZE if isinstance(texts, Sized) else 1)
+        documents = map(partial(_document_of, knowledge=knowledge), texts)
+        return chain.from_iterable(map(self.resolve_together, _in_batches(documents, most)))
 
     def resolve(self, text: str | Document, knowledge: Stated | None = None) -> Result:
-        if not isinstance(text, str | Document):
-            raise TypeError(f"expected a str or a Document, not {type(text).__name__}")
-        document = Document(text) if isinstance(text, str) else text
-        document.check()
-        if knowledge:
-            document = replace(document, knowledge={**(document.knowledge or {}), **knowledge})
-        return self.analyse(document).result
+        return self.analyse(_document_of(text, knowledge)).result
+
+    def resolve_together(self, documents: Sequence[Document]) -> Iterator[Result]:
+        """One batch, unchecked. A document that is refused raises in its turn, and the rest can follow."""
+        try:
+            return iter([each.result for each in self.run(list(map(self.begin, documents)))])
+        except HansieveError:
+            return map(attrgetter("result"), map(self.analyse, documents))
 
     def begin(self, document: Document) -> Analysis:
         """Settle the document's convention and genre, and so its rules."""
@@ -204,6 +222,31 @@ class Resolver:
             [folder, *self.loaded.model_folders], self.models.encoder_source, self.models.device
         )
         return other
+
+
+def _document_of(text: str | Document, knowledge: Stated | None) -> Document:
+    if not isinstance(text, str | Document):
+        raise TypeError(f"expected a str or a Document, not {type(text).__name__}")
+    document = Document(text) if isinstance(text, str) else text
+    document.check()
+    if knowledge:
+        document = replace(document, knowledge={**(document.knowledge or {}), **knowledge})
+    return document
+
+
+def _in_batches(documents: Iterable[Document], most: int) -> Iterator[list[Document]]:
+    batch, chars = list[Document](), 0
+    try:
+        for document in documents:
+            batch.append(document)
+            chars += len(document.text)
+            if len(batch) >= most or chars >= BATCH_CHARS:
+                yield batch
+                batch, chars = [], 0
+    except Exception:
+        yield batch  # what came before the fault is not lost
+        raise
+    yield batch
 
 
 @cache

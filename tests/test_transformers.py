@@ -29,8 +29,8 @@ def offline(monkeypatch):
 
 def test_langchain_resolves_each_document_once_and_its_chunks_can_be_stored(monkeypatch):
     resolver, resolved = Resolver(), []
-    resolve = resolver.resolve
-    monkeypatch.setattr(resolver, "resolve", lambda text: resolved.append(text) or resolve(text))
+    begin = resolver.begin
+    monkeypatch.setattr(resolver, "begin", lambda document: resolved.append(document.text) or begin(document))
     documents = [LangChainDocument(text, metadata={"entities": 1}) for text in (TEXT, "", "她走了。")]
     splitter = RecursiveCharacterTextSplitter(["\n#"], chunk_size=25, chunk_overlap=0)
     transformer = langchain.StandaloneChunks(splitter, resolver)

@@ -10,7 +10,7 @@ from hansieve import formats, rewriting
 from hansieve.batch.sources import Chunk
 from hansieve.collection.profiles import profile_of
 from hansieve.config.loader import LoadedConfig
-from hansieve.document import Result
+from hansieve.document import Document, Result
 from hansieve.errors import RecordError
 from hansieve.formats import jsonl, terminal
 from hansieve.formats.record import Record
@@ -68,27 +68,35 @@ class Job:
         )
 
     def __call__(self, chunk: Chunk) -> Outcome:
-        texts, failures = [], []
-        for record in chunk.records:
+        documents, texts, faults = {}, [], {}
+        for number, record in enumerate(chunk.records):
             try:
-                texts.append(self._written(record, self._resolved(record), chunk.output))
+                documents[number] = self._document(record)
             except RecordError as error:
-                failures.append(str(error))
+                faults[number] = error
+        # A reader's layers need no check.
+        results = self.resolver.resolve_together(list(documents.values()))
+        for number in documents:
+            record = chunk.records[number]
+            try:
+                texts.append(self._written(record, next(results), chunk.output))
+            except KnowledgeError as error:
+                faults[number] = record.error(str(error))
+            except RecordError as error:
+                faults[number] = error
+        failures = [str(faults[number]) for number in sorted(faults)]
         # A lone surrogate can only have come from a JSON escape, and goes out as one again.
         output = "".join(texts).encode(errors="backslashreplace")
         warnings = [warning for record in chunk.records for warning in record.warnings]
         return Outcome(len(chunk.records), output, failures, warnings, chunk.part)
 
-    def _resolved(self, record: Record) -> Result:
+    def _document(self, record: Record) -> Document:
         document = record.document
         if self.mentions_given:
             if not (chains := record.chains):
                 record.warnings.append(f"{record.source} has documents that mark no mentions to link")
             document = with_only_mentions(document, chains)
-        try:
-            return self.resolver.analyse(document).result  # a reader's layers need no check
-        except KnowledgeError as error:
-            raise record.error(str(error)) from None
+        return document
 
     def _written(self, record: Record, result: Result, output: str) -> str:
         if output == PROFILES:

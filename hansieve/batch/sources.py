@@ -14,8 +14,8 @@ from hansieve.formats.detection import format_by_name
 from hansieve.formats.folders import InputFile
 from hansieve.formats.record import Record
 from hansieve.formats.text import TextRecord
+from hansieve.resolver import BATCH_CHARS
 
-_CHUNK_CHARS = 8_000
 _NAMED_ONCE: dict[str, type[Record]] = {"conll": ConllRecord, "conllu": ConlluRecord}
 
 
@@ -97,7 +97,7 @@ def chunks(records: Iterable[Record], output: str, part: int = 0) -> Iterator[Ch
     for record in records:
         ready.append(record)
         size += record.size
-        if size >= _CHUNK_CHARS or record.is_last_ready:
+        if size >= BATCH_CHARS or record.is_last_ready:
             yield Chunk(ready, output, part)
             ready, size = [], 0
     yield Chunk(ready, output, part)

@@ -9,7 +9,7 @@ from hansieve.collection.rows import Collection, collection_of
 from hansieve.config.loader import DEFAULT_PRESET
 from hansieve.document import Document
 from hansieve.knowledge.facts import Stated
-from hansieve.resolver import Resolver
+from hansieve.resolver import BATCH_SIZE, Resolver
 
 
 def gather(
@@ -27,6 +27,6 @@ def gather(
     register = Register(resolver, book=book, ties=True)
     if isinstance(texts, Mapping):
         texts = (Document(text, str(name)) for name, text in texts.items())
-    for number, result in enumerate(resolver.stream(texts), 1):
+    for number, result in enumerate(resolver.stream(texts, batch_size=BATCH_SIZE), 1):
         register.add(profile_of(result, result.document.name or str(number)))
     return collection_of(register)

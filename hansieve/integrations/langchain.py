@@ -1,6 +1,7 @@
 """A LangChain document transformer: whole documents in, and chunks that stand alone out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -26,11 +27,10 @@ class StandaloneChunks(BaseDocumentTransformer):
         self._splitter, self._resolver, self._min_confidence = splitter, resolver_for(config), min_confidence
 
     def transform_documents(self, documents: Sequence[Document], **kwargs: Any) -> list[Document]:
-        return [chunk for document in documents for chunk in self._chunks(document, **kwargs)]
-
-    def _chunks(self, document: Document, **kwargs: Any) -> Iterator[Document]:
-        chunks = self._splitter.transform_documents([document], **kwargs)
-        texts = [chunk.page_content for chunk in chunks]
-        passages = passages_of(document.page_content, texts, self._resolver, self._min_confidence)
-        for chunk, passage in zip(chunks, passages, strict=True):
-            yield Document(passage.text, id=chunk.id, metadata=chunk.metadata | metadata_of(passage))
+        chunks = [self._splitter.transform_documents([document], **kwargs) for document in documents]
+        texts, *pieces = ([each.page_content for each in some] for some in (documents, *chunks))
+        passages = passages_of(texts, pieces, self._resolver, self._min_confidence)
+        return [
+            Document(passage.text, id=chunk.id, metadata=chunk.metadata | metadata_of(passage))
+            for chunk, passage in zip(chain(*chunks), passages, strict=True)
+        ]

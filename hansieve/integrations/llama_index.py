@@ -1,13 +1,14 @@
 """A LlamaIndex transformation: whole documents in, and nodes that stand alone out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from hansieve.config.loader import DEFAULT_PRESET
 from hansieve.errors import requiring
 from hansieve.integrations.chunks import metadata_of, passages_of
-from hansieve.resolver import Resolver, resolver_for
+from hansieve.resolver import resolver_for
 from hansieve.rewriting import DEFAULT_CONFIDENCE
 
 with requiring("llama-index"):
@@ -29,19 +30,14 @@ class StandaloneChunks(TransformComponent):
         return "HansieveStandaloneChunks"
 
     def __call__(self, nodes: Sequence[BaseNode], **kwargs: Any) -> list[BaseNode]:
-        resolver = resolver_for(self.config)
-        return [chunk for document in nodes for chunk in self._chunks(document, resolver, **kwargs)]
-
-    def _chunks(self, document: BaseNode, resolver: Resolver, **kwargs: Any) -> Iterator[BaseNode]:
-        chunks = self.splitter([document], **kwargs)
-        text, *texts = (node.get_content(MetadataMode.NONE) for node in (document, *chunks))
-        for chunk, passage in zip(
-            chunks, passages_of(text, texts, resolver, self.min_confidence), strict=True
-        ):
+        chunks = [self.splitter([document], **kwargs) for document in nodes]
+        texts, *pieces = ([each.get_content(MetadataMode.NONE) for each in some] for some in (nodes, *chunks))
+        passages = passages_of(texts, pieces, resolver_for(self.config), self.min_confidence)
+        for chunk, passage in zip(chain(*chunks), passages, strict=True):
             added = metadata_of(passage)
             chunk.set_content(passage.text)
             chunk.metadata = chunk.metadata | added
             # Metadata is otherwise written into what is embedded, and into prompts.
             chunk.excluded_embed_metadata_keys = [*chunk.excluded_embed_metadata_keys, *added]
             chunk.excluded_llm_metadata_keys = [*chunk.excluded_llm_metadata_keys, *added]
-            yield chunk
+        return list(chain(*chunks))

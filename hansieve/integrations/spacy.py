@@ -2,22 +2,23 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 from hansieve.config.loader import DEFAULT_PRESET
 from hansieve.config.writer import read_copy, write_copy
-from hansieve.document import PROPER_TYPES, Result, distinct, text_spans, word_spans
+from hansieve.document import PROPER_TYPES, Document, Result, distinct, text_spans, word_spans
 from hansieve.errors import HansieveError, requiring
 from hansieve.formats.streams import write_text
 from hansieve.knowledge.facts import TYPE_SYNONYMS
-from hansieve.resolver import Resolver
+from hansieve.resolver import BATCH_SIZE, Resolver
 
 with requiring("spacy"):
     from spacy.language import Language
     from spacy.tokens import Doc, Span, SpanGroup
+    from spacy.util import minibatch
 
 UseEnts = bool | Literal["exact"]
 TypedSpan = tuple[int, int, str]
@@ -31,19 +32,19 @@ DEFAULTS: dict[str, Any] = {
 
 
 class Coreference:
-    """Fills `doc.spans["coref_clusters_1"]` and so on, one group an entity.
-
-    It has no `pipe`, so spaCy calls it on each document, under the pipeline's error handler.
-    """
+    """Fills `doc.spans["coref_clusters_1"]` and so on, one group an entity."""
 
     def __init__(
         self,
+        nlp: Language,
+        name: str,
         config: str | None,
         min_confidence: float,
         knowledge: dict[str, Any] | None,
         use_ents: UseEnts,
         prefix: str,
     ) -> None:
+        self._nlp, self._name = nlp, name
         self._min_confidence, self._use_ents, self._prefix = min_confidence, use_ents, prefix
         if config is not None:  # a saved pipeline has none here, and `from_disk` follows
             self.resolver = Resolver(config, min_confidence=min_confidence, knowledge=knowledge)
@@ -53,18 +54,38 @@ class Coreference:
         raise HansieveError("this component has no `config`; name one, or load it with spacy.load")
 
     def __call__(self, doc: Doc) -> Doc:
-        # The text is resolved, not the tokens: spaCy's Chinese default makes one of every character.
-        tokens = [(token.idx, token.idx + len(token)) for token in doc]
-        self._set_groups(doc, tokens, self._resolve(doc.text, _names(doc) if self._use_ents else []))
-        return doc
+        return self._annotated([doc])[0]
 
-    def _resolve(self, text: str, names: list[TypedSpan]) -> Result:
-        """A tagger's span is often not the whole mention, so it counts only where the models saw nothing."""
-        if self._use_ents != "exact":
-            result = self.resolver.resolve(text)
-            if not (names := names and _unseen(names, result)):
-                return result
-        return self.resolver.resolve(text, {"mentions": names} if names else None)
+    def pipe(self, docs: Iterable[Doc], batch_size: int = BATCH_SIZE) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size):
+            try:
+                yield from self._annotated(batch)
+            except Exception:
+                yield from self._one_by_one(batch)
+
+    def _one_by_one(self, docs: list[Doc]) -> Iterator[Doc]:
+        """So that the pipeline's error handler gets only the documents at fault."""
+        for doc in docs:
+            try:
+                yield self(doc)
+            except Exception as error:
+                self._nlp.default_error_handler(self._name, self, [doc], error)
+
+    def _annotated(self, docs: list[Doc]) -> list[Doc]:
+        # The text is resolved, not the tokens: spaCy's Chinese default makes one of every character.
+        is_exact = self._use_ents == "exact"
+        documents = [_with_mentions(doc.text, _names(doc) if is_exact else []) for doc in docs]
+        for doc, result in zip(docs, self.resolver.stream(documents), strict=True):
+            # A tagger's span is often not the whole mention, so it counts only where the models saw nothing.
+            if (
+                self._use_ents
+                and not is_exact
+                and (names := _names(doc))
+                and (names := _unseen(names, result))
+            ):
+                result = self.resolver.resolve(_with_mentions(doc.text, names))
+            self._set_groups(doc, [(token.idx, token.idx + len(token)) for token in doc], result)
+        return docs
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         folder = Path(path)
@@ -110,6 +131,10 @@ class Coreference:
             doc.spans[key] = SpanGroup(doc, name=key, attrs=facts, spans=mentions)
 
 
+def _with_mentions(text: str, names: list[TypedSpan]) -> Document:
+    return Document(text, knowledge={"mentions": names} if names else None)
+
+
 def _names(doc: Doc) -> list[TypedSpan]:
     types = [(name, TYPE_SYNONYMS.get(name.label_, name.label_)) for name in doc.ents]
     return [(name.start_char, name.end_char, kind) for name, kind in types if kind in PROPER_TYPES]
@@ -133,4 +158,4 @@ def make_component(
     use_ents: UseEnts,
     prefix: str,
 ) -> Coreference:
-    return Coreference(config, min_confidence, knowledge, use_ents, prefix)
+    return Coreference(nlp, name, config, min_confidence, knowledge, use_ents, prefix)
