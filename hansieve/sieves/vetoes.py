@@ -1,6 +1,7 @@
 """Checks the vetoes over all mention pairs of two entities, without visiting all those pairs."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
 from itertools import islice
 
 from hansieve.sieves.conditions import Between, Listed, Scored
@@ -14,11 +15,13 @@ _MOST_KINDS = 64  # of mention that are compared from one entity, so a vast enti
 
 class Vetoes:
     def __init__(self, state: Linkage) -> None:
-        self._of = state.entities.of
-        objections = [
-            (veto.name, _objection(veto, state)) for veto in state.rulebook.vetoes if veto.is_possible
-        ]
-        self._objections = [(name, objects) for name, objects in objections if objects]
+        self._state, self._of = state, state.entities.of
+
+    @cached_property
+    def _objections(self) -> list[tuple[str, Objection]]:
+        """Most short texts never propose a link, and so need none of this."""
+        vetoes = [veto for veto in self._state.rulebook.vetoes if veto.is_possible]
+        return [(veto.name, objects) for veto in vetoes if (objects := _objection(veto, self._state))]
 
     def objecting(self, anaphor: int, antecedent: int, exempt: frozenset[str] = frozenset()) -> str | None:
         """The first veto that keeps these mentions' entities apart."""
@@ -44,9 +47,11 @@ def _objection(veto: Pattern, state: Linkage) -> Objection | None:
 
 def _listed(veto: Pattern, state: Linkage) -> Objection | None:
     """A syntactic relation holds for few pairs, so they are listed ahead."""
+    if not (candidates := veto.candidates(state)):
+        return None
     enemies: dict[int, list[int]] = {}
     test = veto.test(state)
-    for anaphor, antecedents in veto.candidates(state).items():
+    for anaphor, antecedents in candidates.items():
         for antecedent in antecedents:
             if test(anaphor, antecedent):
                 enemies.setdefault(anaphor, []).append(antecedent)
@@ -68,8 +73,9 @@ def _listed(veto: Pattern, state: Linkage) -> Objection | None:
 
 def _by_kind(veto: Pattern, state: Linkage) -> Objection | None:
     """Mentions alike in all that the veto reads are one kind, and one row of each kind is tested."""
-    sides = [veto.rows(state, veto.anaphor), veto.rows(state, veto.antecedent)]
-    if not all(sides):
+    anaphor_rows = veto.rows(state, veto.anaphor)
+    sides = anaphor_rows, anaphor_rows and veto.rows(state, veto.antecedent)
+    if not sides[1] or (len(anaphor_rows) == 1 and sides[0] == sides[1]):
         return None
     reads = [term.condition.reads for term in veto.pair]
     kinds: Sequence[Hashable] = range(len(state.mentions))

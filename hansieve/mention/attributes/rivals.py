@@ -1,5 +1,7 @@
 """The parts of names and of roles that tell two parties apart."""
 
+from functools import cache
+
 from hansieve.mention.attributes.words import NOTHING
 from hansieve.mention.table import Column, Mentions, attribute
 
@@ -38,6 +40,11 @@ def surname(mentions: Mentions) -> Column:
 @attribute("set")
 def opponents(mentions: Mentions) -> Column:
     """For a party to a contract or a case, the labels of the other parties."""
-    groups = [frozenset(group.split(":")) for group in mentions.lexicon.lists["parties"]]
-    others = {label: group - {label} for group in groups for label in group}
+    others = _other_parties(mentions.lexicon.lists["parties"])
     return [others.get(text, NOTHING) for text in mentions["text"]]
+
+
+@cache
+def _other_parties(parties: frozenset[str]) -> dict[str, frozenset[str]]:
+    groups = [frozenset(group.split(":")) for group in parties]
+    return {label: group - {label} for group in groups for label in group}

@@ -13,8 +13,10 @@ from hansieve.models.proposals import TRAITS
 
 def traits_of(mentions: Mentions) -> Array:
     """A row for each mention, which is all zeros if the network did not propose it."""
-    traits: Array = np.append(proposals_of(mentions).traits, np.zeros(1, TRAITS))[mentions["proposal"]]
-    return traits
+    proposed = proposals_of(mentions).traits
+    traits = np.zeros(len(proposed) + 1, TRAITS)
+    traits[:-1] = proposed  # several times faster than appending, which compares the fields first
+    return traits.take(mentions["proposal"])
 
 
 @attribute("number", needs="network")

@@ -10,6 +10,7 @@ import numpy as np
 
 from hansieve.mention.attributes.learned import proposals_of
 from hansieve.mention.table import Mentions
+from hansieve.models.characters import run_cuts
 from hansieve.models.scorer import sigmoid
 from hansieve.sieves.indexes import Candidates, Rows, among
 from hansieve.sieves.scores.pairs import linked_rows
@@ -32,7 +33,7 @@ class Choices:
         anaphors = rows[kept, 0]
         self.antecedents = array("i", rows[kept, 1].astype(np.intc).tobytes())
         self.chances = array("d", chances[kept].tobytes())
-        cuts = np.flatnonzero(np.diff(anaphors, prepend=-1, append=-1))  # an anaphor's links stand together
+        cuts = run_cuts(anaphors)  # an anaphor's links stand together
         self.places = dict(zip(anaphors[cuts[:-1]].tolist(), pairwise(cuts.tolist()), strict=True))
 
     def __contains__(self, anaphor: int) -> bool:
