@@ -46,6 +46,8 @@ models: $(VENV)/installed-for-development
 	cd $(WORK)/fast && cp genres.npz pruner.npz link.npz entity_link.npz calibration.npz $(CURDIR)/$(BUNDLED)/fast
 	$(TRAIN) -c accurate -o $(WORK)/accurate --epochs 7
 	cd $(WORK)/accurate && cp network.npz pruner.npz link.npz entity_link.npz calibration.npz $(CURDIR)/$(BUNDLED)/accurate
+	$(TRAIN) -c tuned_sieves -o $(WORK)/sieves
+	cp $(WORK)/sieves/calibration.npz $(BUNDLED)/common
 	$(MAKE) paper-model everyday-fast everyday-accurate
 
 # Each starts from its preset's character network.
@@ -57,9 +59,9 @@ everyday-fast everyday-accurate: everyday-%: $(VENV)/installed-for-development
 	cp $(WORK)/$@/everyday*.npz $(BUNDLED)/$*
 
 paper-model: $(VENV)/installed
-	$(HANSIEVE) tune $(CONLL)/dev.auto.conll.gz -c sieves --cross-validate -o hansieve/config/presets/paper.yaml
+	$(HANSIEVE) tune $(CONLL)/dev.auto.conll.gz -c untuned_paper --keep-rules --cross-validate -o hansieve/config/presets/paper.yaml
 	$(TRAIN) -c paper -o $(WORK)/paper
-	cp $(WORK)/paper/calibration.npz $(BUNDLED)/common
+	cp $(WORK)/paper/calibration.npz $(BUNDLED)/paper
 
 paper-tables: $(VENV)/installed-for-development
 	$(BIN)/python bench/paper_tables.py $(CONLL)/dev.gold.conll.gz $(CONLL)/dev.auto.conll.gz

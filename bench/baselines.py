@@ -11,6 +11,7 @@ from pathlib import Path
 from baseline_runs import arguments, cases_of, markdown, records_of, resolved
 
 from hansieve import Resolver
+from hansieve.baselines.decoders.generative import SWEEPS
 from hansieve.baselines.features import FIXED
 from hansieve.baselines.features.flags import packed
 from hansieve.baselines.learners.tree_kernel import MOST_INSTANCES
@@ -23,15 +24,26 @@ from hansieve.evaluation.metrics import Scores
 from hansieve.formats.streams import write_text
 
 GROUPS = {
-    "Presets": "paper fast accurate",
+    "Presets": "tuned_sieves fast accurate",
     "No learning": "string_match",
     "Classic systems": "soon ng_cardie pair_atomic pair_atomic_vetoes pair_rules pair_rules_vetoes",
     "Learners": "log_linear decision_tree svm tree_kernel twin_candidate ranker supervised_clustering",
-    "Features": "basic_features relatedness anaphoricity_filter anaphoricity_feature coreferentiality",
+    "Features": "basic_features relatedness semantic_classes case_frames anaphoricity_filter "
+    "anaphoricity_feature coreferentiality",
     "Decoders": "closest_first entity_mention bell_tree agglomerative correlation best_cut laso meta",
-    "Less supervision": "few_labels self_training co_training em partially_supervised haghighi_klein",
+    "Less supervision": "few_labels self_training co_training one_view_co_training em "
+    "partially_supervised haghighi_klein",
 }
-HEADER = ("System", "Training documents", "Threshold", "MUC", "CoNLL F1", "Training, s", "Tokens/s")
+HEADER = (
+    "System",
+    "Reads `rule_tests`",
+    "Training documents",
+    "Threshold",
+    "MUC",
+    "CoNLL F1",
+    "Training, s",
+    "Tokens/s",
+)
 TIMED_DOCUMENTS = 40
 
 
@@ -42,9 +54,9 @@ class Bench:
 
     @cached_property
     def _trainer(self) -> Trainer:
-        paper, start = Resolver("paper"), time.process_time()
+        sieves, start = Resolver(System().mentions), time.process_time()
         trainer = Trainer(
-            paper, cases_of(paper, records_of(self._options, "train")), cases_of(paper, self._dev)
+            sieves, cases_of(sieves, records_of(self._options, "train")), cases_of(sieves, self._dev)
         )
         print(f"mentions and pairs: {time.process_time() - start:.0f} s", file=sys.stderr)
         return trainer
@@ -85,7 +97,17 @@ class Bench:
             cells = self.system(name) if name in SYSTEMS else self.preset(name)
             write_text(checkpoint, json.dumps(cells))
             print(name, *cells, f"({time.process_time() - start:.0f} s)", sep="  ", file=sys.stderr)
-        return [f"`{name}`", *json.loads(checkpoint.read_text())]
+        return [f"`{name}`", _reads_rule_tests(name), *json.loads(checkpoint.read_text())]
+
+
+def _reads_rule_tests(name: str) -> str:
+    """That feature is ours, so a system that reads it has more to go on than its authors gave it."""
+    if name not in SYSTEMS:
+        return ""
+    file = read_system(name)
+    if "rule_tests" in file.system.features:
+        return "Yes"
+    return "Its members do" if any("rule_tests" in each.features for each in file.members) else "No"
 
 
 def _sample(system: System, used: int, available: int) -> str:
@@ -97,6 +119,8 @@ def _sample(system: System, used: int, available: int) -> str:
         return f"{documents}, {system.labelled:.0%} of mentions"
     if system.learner == "tree_kernel":
         return f"{documents}, up to {MOST_INSTANCES:,} pronoun pairs"
+    if system.decoder == "haghighi_klein":
+        return f"{documents}, no chains, {SWEEPS} sweeps"
     return f"{documents} + members'" if system.members else documents
 
 
@@ -130,7 +154,7 @@ def main() -> None:
         for title, group in GROUPS.items():
             if found := [bench.row(name) for name in group.split() if name in wanted]:
                 rows += [[f"**{title}**", *[""] * (len(HEADER) - 1)], *found]
-    write_text(options.output, markdown(HEADER, rows) + "\n")
+    write_text(options.output, markdown(HEADER, rows, left=2) + "\n")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from hansieve.baselines.decoders.beam import SIZES
 from hansieve.baselines.decoders.correlation import correlation_clusters
 from hansieve.baselines.decoders.links import components
 from hansieve.baselines.decoders.merges import merges
-from hansieve.baselines.features import relatedness, written
+from hansieve.baselines.features import case_frames, relatedness, semantic_classes, written
 from hansieve.baselines.features.basic import basic, edit_distances
 from hansieve.baselines.learners import bootstrapping, partial, ranking
 from hansieve.baselines.learners.subtrees import DECAY, Forest
@@ -336,6 +336,54 @@ def test_relatedness_needs_two_documents_that_join_the_nouns(read):
     for count, expected in ((1, []), (2, [(3, 1)])):
         flags = relatedness.flags(relatedness.fit([labelled], [joining] * count), labelled.case)
         assert pairs_at(labelled.case, flags["related by patterns>0"]) == expected
+
+
+def test_a_noun_has_the_class_of_the_names_that_it_mostly_stands_before(read):
+    def apposed(name, kind):
+        return read([f"明珠 NN (TOP(IP(NP* * -; {name} NR *) ({kind}) -; 在 VV (VP*) * -"]).case.mentions
+
+    case = read([SAYING[0], "明珠 NN (TOP(IP(NP*) * -; 在 VV (VP*) * -"]).case
+    assert case.mentions["text"] == ["王磊", "北京", "明珠"]
+    place, person = apposed("杭州", "GPE"), apposed("李娜", "PERSON")
+    for texts, same, other in (
+        ([place], [], []),
+        ([place] * 3 + [person] * 2, [(2, 1)], [(2, 0)]),
+        ([place] * 2 + [person] * 3, [(2, 0)], [(2, 1)]),
+    ):
+        flags = semantic_classes.flags(semantic_classes.fit(texts), case)
+        assert pairs_at(case, flags["same semantic class"]) == same
+        assert pairs_at(case, flags["other semantic class"]) == [(1, 0), *other]
+
+
+def test_case_frames_are_related_where_one_name_fills_both(read):
+    case = read(SAYING[:2]).case
+    for visitor, related in (("李娜", [(2, 0)]), ("陈刚", [])):
+        liking = SAYING[0].replace("王磊", "李娜")
+        visiting = SAYING[1].replace("他 PN", f"{visitor} NR").replace("上海", "成都")
+        flags = case_frames.flags(case_frames.fit([read([liking, visiting]).case.mentions] * 2), case)
+        assert pairs_at(case, flags["related frames>0"]) == related
+
+
+def test_case_frames_expect_the_heads_that_have_filled_them(read):
+    case, visit = read(SAYING[:2]).case, read([SAYING[1].replace("上海", "北京")]).case.mentions
+    flags = case_frames.flags(case_frames.fit([visit] * 2), case)
+    assert pairs_at(case, flags["antecedent in the anaphor's frame>0"]) == [(3, 1)]
+    assert pairs_at(case, flags["anaphor in the antecedent's frame>0"]) == []
+
+
+def test_one_view_co_training_learns_from_the_pool_what_no_labelled_pair_shows(monkeypatch):
+    # The labelled pairs show only the first flag. In the pool, the second goes with it.
+    labels = np.arange(400) % 2 == 0
+    flags, pool = np.column_stack([labels, labels & False]), np.column_stack([labels, labels]).repeat(5, 0)
+
+    def weight_of_second(pool):
+        monkeypatch.setattr(bootstrapping, "_split", lambda _: (flags, labels, pool))
+        models = bootstrapping.co_train_one_view(None)
+        scores = bootstrapping.score_both(models, SimpleNamespace(design=Design.of(flags[:2])))
+        assert scores[0] > 0.9 > 0.1 > scores[1]
+        return models["bayes"]["weights"][1]
+
+    assert weight_of_second(pool) > 1 > abs(weight_of_second(pool[:0]))
 
 
 def test_the_unsupervised_model_finds_entities_without_chains(read):

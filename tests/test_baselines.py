@@ -83,6 +83,16 @@ def test_a_users_own_system_takes_mentions_from_a_users_own_config(cli, train, w
     assert conll_f1(cli) > 0
 
 
+@pytest.mark.parametrize(("own", "members"), [("mentions: paper", ""), ("", "mentions: paper")])
+def test_a_system_and_its_members_share_the_mentions_that_one_of_them_names(train, write, own, members):
+    write("member.yaml", f"{members}\nlearner: string_match\ndecoder: closest_first")
+    system = "features: [basic]\ndecoder: meta\nmembers: [soon, member.yaml]\n"
+    assert train(write("s.yaml", system + own)).status == 0
+    assert "mentions: paper" in Path(CONFIG).read_text()
+    write("member.yaml", "mentions: paper\nlearner: string_match\ndecoder: closest_first")
+    assert "the same `mentions`" in train(write("s.yaml", system + "mentions: sieves")).err
+
+
 def test_a_condition_written_in_python_is_a_feature(train, write, request):
     @pair_condition
     def mirrored_text(anaphor, antecedent):

@@ -30,7 +30,7 @@ sieves:
 @pytest.fixture
 def links(write):
     def resolve(config):
-        resolver = Resolver(write("mine.yaml", "extends: paper\n" + config))
+        resolver = Resolver(write("mine.yaml", "extends: tuned_sieves\n" + config))
         result = resolver(next(conll.read(FIRMS.splitlines(keepends=True), "firms")).document)
         mentions = [mention for entity in result.entities for mention in entity.mentions if mention.rule]
         return {m.text: (result.text[slice(*m.antecedent)], f"{m.sieve}.{m.rule}") for m in mentions}
@@ -42,6 +42,21 @@ def test_paper_is_the_ten_sieves_in_order():
     assert load_config("paper").config.pipeline == [
         *("chinese_head", "discourse", "exact_string", "precise_constructs", "strict_head_a"),
         *("strict_head_b", "strict_head_c", "proper_head", "pronouns", "lexical_pair"),
+    ]
+
+
+@pytest.mark.parametrize("genre", ["", "bc", "bn", "mz", "nw", "tc", "wb"])
+def test_paper_has_its_pruning_and_its_vetoes_in_every_genre(paper, genre):
+    rulebook = paper.rulebook(genre)
+    assert [each.name for each in rulebook.filters] == [
+        "numeric",
+        "quantity",
+        "interrogative",
+        "inner",
+        "learned",
+    ]
+    assert [each.name for each in rulebook.vetoes if each.is_possible] == [
+        *("i_within_i", "other_speaker", "copula", "conjunct", "unlikely_heads", "unlikely_strings")
     ]
 
 
@@ -77,7 +92,7 @@ def test_dropping_and_reordering(links):
 
 def test_a_users_threshold_holds_in_tuned_genres_too(links):
     assert links("thresholds: {t_c: 1e0}\nconditions: {rarely_a_mention: {attr: length, above: t_c}}") != {}
-    assert load_config("paper").config.genres["nw"].thresholds
+    assert load_config("tuned_sieves").config.genres["nw"].thresholds
     assert "企业" not in links(FIRM_RULE + "thresholds: {t_c: 1}")
 
 

@@ -29,7 +29,7 @@ sieves:
 def firms(write):
     def resolver(company, more=""):
         conditions = f"conditions:\n  company: {company}\n  firm: {{attr: text, in: [企业]}}"
-        return Resolver(write("mine.yaml", f"extends: paper\n{conditions}{SIEVE}{more}"))
+        return Resolver(write("mine.yaml", f"extends: tuned_sieves\n{conditions}{SIEVE}{more}"))
 
     return resolver
 
@@ -114,7 +114,7 @@ def test_a_config_on_another_drive_is_named_in_full(write, tmp_path, monkeypatch
     assert load_config(tmp_path / "far.yaml").config.extends == base.as_posix()
 
 
-PYTHON_RULE = "extends: paper\nconditions: {firm: {attr: text, in: [企业]}}" + SIEVE.replace(
+PYTHON_RULE = "extends: tuned_sieves\nconditions: {firm: {attr: text, in: [企业]}}" + SIEVE.replace(
     "company", "is_group"
 )
 

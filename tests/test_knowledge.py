@@ -161,7 +161,7 @@ def test_a_config_holds_knowledge_and_finds_its_dictionary_beside_it(cli, write)
     write("conf/words.txt", "\ufeff甄宝玉\t3\tnr\r\n\r\n")
     write(
         "conf/novel.yaml",
-        "extends: paper\nknowledge:\n  dictionaries: [words.txt]\n  names:\n"
+        "extends: tuned_sieves\nknowledge:\n  dictionaries: [words.txt]\n  names:\n"
         "    贾宝玉: {gender: male, aliases: [宝玉, 怡红公子]}\n    黛玉: PERSON\n",
     )
     record = json.loads(cli("resolve", "-", "-c", "conf/novel.yaml", stdin=STORY).out)

@@ -1,17 +1,20 @@
 """What release 0.1.0 wrote still opens, and a model says what it reads.
 
-`release_0.1.0/` holds what `train -c sieves` and `tune` wrote, less the name tagger, which is large.
+`release_0.1.0/` holds what `train -c sieves` and `tune` wrote, less the name tagger, which is large,
+and in `baseline/` what `train -c string_match` wrote.
 """
 
 import json
 import shutil
 from pathlib import Path
 
+import corpus as templates
 import pytest
 from corpus import corpus
 
 from hansieve import HansieveError, Resolver, formats
 from hansieve.archive import Archive
+from hansieve.config.compiler import switch_names
 from hansieve.sieves.scores.ranked import RankerInputs
 
 STORED = Path(__file__).with_name("release_0.1.0")
@@ -39,6 +42,29 @@ def test_a_model_from_before_the_everyday_convention_is_the_one_used_on_text(cli
     run = cli("resolve", "-", "-c", config, "--convention", "everyday", stdin=text)
     assert (run.status, run.out) == (1, "")
     assert "has not learned the `everyday` convention" in run.err
+
+
+@pytest.mark.parametrize("mentions", ["paper", "../mine.yaml"])
+def test_a_stored_baseline_keeps_the_mentions_that_it_was_trained_on(cli, write, mentions):
+    def links(config):
+        return cli("resolve", key, "-c", config, "--to", "brackets").out.count("[")
+
+    # That release's `paper` pruned the names of nationalities.
+    key = write("key.conll", templates.document("one", ["中国人 NN (TOP(IP(NP*) * (0); 笑 VV (VP*) * -"] * 2))
+    write("mine.yaml", "extends: paper\n")
+    config = shutil.copytree(STORED / "baseline", Path("stored")) / "config.yaml"
+    config.write_text(config.read_text().replace("mentions: paper", f"mentions: {mentions}"))
+    assert cli("train", key, "-c", config, "-o", "again").status == 0
+    assert (links(config), links("again/config.yaml")) == (0, 2)
+
+
+def test_a_config_may_still_name_every_part_of_paper(write):
+    earlier, paper = (Resolver(name).loaded.config for name in ("tuned_sieves", "paper"))
+    switches = dict.fromkeys(switch_names(earlier), "on")
+    config = {"extends": "paper", "switches": switches, "thresholds": earlier.thresholds}
+    rulebook = Resolver(write("mine.yaml", json.dumps(config))).rulebook("nw")
+    assert len(rulebook.rules) + len(rulebook.filters) + len(rulebook.vetoes) == len(switches)
+    assert paper.conditions.keys() >= earlier.conditions.keys()
 
 
 def test_a_config_may_still_read_a_speakers_label(write):

@@ -40,6 +40,22 @@ def test_tuning_switches_off_a_harmful_rule(cli, write):
     assert "cannot replace" in cli("tune", dev, "-c", "mine.yaml", "-o", "mine.yaml").err
 
 
+def test_tuning_can_keep_a_harmful_veto(cli, write):
+    dev = write("dev.conll", corpus(6))
+    config = """
+    extends: sieves
+    thresholds: {t_first: 0.01}
+    conditions: {opens_text: {attr: sentence, below: t_first}}
+    vetoes: {opening: {antecedent: [opens_text, place_name]}}
+    """
+    write("mine.yaml", config)
+    assert cli("tune", dev, "-c", "mine.yaml", "-o", "free.yaml").status == 0
+    assert cli("tune", dev, "-c", "mine.yaml", "-o", "kept.yaml", "--keep-rules").status == 0
+    assert (
+        conll_f1(cli, dev, "free.yaml") > conll_f1(cli, dev, "kept.yaml") == conll_f1(cli, dev, "mine.yaml")
+    )
+
+
 def test_a_corpus_without_chains_is_refused(cli, write):
     run = cli("train", write("empty.jsonl", '{"text": "你好", "clusters": []}\n'), "-o", "model")
     assert run.status == 1

@@ -22,6 +22,11 @@ from hansieve.sieves.rules import Rule, Sieve
 from hansieve.sieves.state import Edge
 from hansieve.sieves.vetoes import Vetoes
 
+_PRESETS_EDITION = 2
+_FIRST_PRESETS = {
+    "paper": "tuned_sieves"
+}  # what a name stood for when a model without an edition was trained
+
 
 @dataclass(frozen=True)
 class Model:
@@ -68,7 +73,8 @@ class Model:
     def save(self, path: Path) -> None:
         models = (self, *self.members)
         arrays = flattened({str(number): model.parameters for number, model in enumerate(models)})
-        Archive({"systems": msgspec.to_builtins([model.system for model in models])}, arrays).save(path)
+        systems = msgspec.to_builtins([model.system for model in models])
+        Archive({"systems": systems, "presets": _PRESETS_EDITION}, arrays).save(path)
 
     @classmethod
     def load(cls, path: Path) -> "Model":
@@ -82,3 +88,8 @@ class Model:
         except (KeyError, ValueError) as error:
             raise located(path, None, "this is not a baseline's model; train it again") from error
         return replace(own, members=tuple(members))
+
+
+def renamed_presets(path: Path) -> dict[str, str]:
+    """A model's weights suit only the mentions and rules that it was trained on, whatever their name."""
+    return {} if "presets" in Archive.load(path).header else _FIRST_PRESETS

@@ -8,7 +8,7 @@ import msgspec
 from hansieve.analysis import Analysis
 from hansieve.baselines.cases import Case
 from hansieve.baselines.decoders import DECODERS
-from hansieve.baselines.model import Model
+from hansieve.baselines.model import Model, renamed_presets
 from hansieve.baselines.schema import System
 from hansieve.baselines.system_files import read_system
 from hansieve.config.loader import LoadedConfig, load_config
@@ -33,9 +33,9 @@ def load_baseline(source: str | Path) -> LoadedConfig:
         advice = f"run `hansieve train CORPUS -c {source} -o FOLDER`, and then use -c FOLDER/config.yaml"
         raise HansieveError(f"the baseline {source} is not trained; {advice}")
     folder = file.path.parent / file.system.model
-    if not (folder / f"{PART}.npz").is_file():
+    if not (path := folder / f"{PART}.npz").is_file():
         raise file.origins.error(("model",), f"there is no model in {folder}; `hansieve train` makes one")
-    base = load_config(file.mentions)
+    base = load_config(file.mentions, renamed_presets(path))
     config = BaselineConfig(**msgspec.structs.asdict(base.config), system=file.system)
     return LoadedConfig(config, base.origins, [folder, *base.model_folders])
 

@@ -4,12 +4,12 @@ from msgspec import field
 
 from hansieve.config.schema import FORMAT, Probability, Section
 
-SEMI_SUPERVISED = ("self_training", "co_training", "em")
+SEMI_SUPERVISED = ("self_training", "co_training", "one_view_co_training", "em")
 
 
 class System(Section, kw_only=True, omit_defaults=False):
     format: int = FORMAT
-    mentions: str = "paper"  # the config whose mentions, conditions, rules and vetoes are used
+    mentions: str = "tuned_sieves"  # the config whose mentions, conditions, rules and vetoes are used
     instances: str = "all_pairs"
     features: list[str] = field(default_factory=list)
     learner: str | None = None

@@ -62,6 +62,15 @@ def tally(keys: Array) -> Parameters:
     return {"keys": distinct, "values": counts.astype(np.float32)}
 
 
+def votes(documents: Iterable[Array]) -> Parameters:
+    """In how many documents each key occurs, if in two or more.
+
+    So a training document alone cannot vouch for its own pairs, which a new document could not do either.
+    """
+    table = tally(np.concatenate([np.unique(keys) for keys in documents]))
+    return {name: column[table["values"] > 1] for name, column in table.items()}
+
+
 def look_up(table: Parameters, keys: Array) -> Array:
     """The value of each key in a table, or 0."""
     if not len(table["keys"]):

@@ -1,12 +1,13 @@
 """Finds a system file, and checks that its parts exist and fit together."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
 from hansieve.baselines.decoders import DECODERS, META
-from hansieve.baselines.features import FEATURES, LEARNED, LEXICAL
+from hansieve.baselines.features import FEATURES, FROM_CHAINS, LEXICAL
 from hansieve.baselines.instances import INSTANCES
 from hansieve.baselines.learners import LEARNERS
 from hansieve.baselines.schema import System
@@ -32,6 +33,10 @@ class SystemFile:
         return self.origins.files[-1][0]
 
     @property
+    def named_mentions(self) -> str | None:
+        return self.origins.files[-1][1].data.get("mentions")
+
+    @property
     def mentions(self) -> str | Path:
         """The config that gives the mentions: a preset, or a file beside this one."""
         name = self.system.mentions
@@ -52,12 +57,20 @@ def read_system(source: str | Path, folder: Path = Path(), *, with_members: bool
     _check_fit(system, origins)
     _check_supervision(system, origins)
     names = system.members if with_members else []
-    members = tuple(read_system(name, path.parent, with_members=False).system for name in names)
+    members = [read_system(name, path.parent, with_members=False) for name in names]
+    return _with_members(SystemFile(system, origins), members)
+
+
+def _with_members(file: SystemFile, members: Sequence[SystemFile]) -> SystemFile:
+    """All share their mentions. One that names none takes the system's, or else a member's preset."""
+    presets = [name for each in members if (name := each.named_mentions) and name.lower() in PRESETS]
+    mentions = file.named_mentions or next(iter(presets), file.system.mentions)
     for number, member in enumerate(members):
-        if member.decoder == META or member.mentions != system.mentions:
+        if member.system.decoder == META or member.named_mentions not in (None, mentions):
             problem = f"a member has the same `mentions` as its system, and is not {META} itself"
-            raise origins.error(("members", number), problem)
-    return SystemFile(system, origins, members)
+            raise file.origins.error(("members", number), problem)
+    own, *others = (msgspec.structs.replace(each.system, mentions=mentions) for each in (file, *members))
+    return SystemFile(own, file.origins, tuple(others))
 
 
 def _check_names(system: System, origins: Origins) -> None:
@@ -102,7 +115,7 @@ def _check_supervision(system: System, origins: Origins) -> None:
     if system.is_supervised and system.learner != "partially_supervised":
         return
     needing = {
-        "features": next((name for name in system.features if name in LEARNED), None),
+        "features": next((name for name in system.features if name in FROM_CHAINS), None),
         "anaphoricity_filter": None if system.anaphoricity_filter is None else "the filter",
         "decoder": "best_cut" if system.decoder == "best_cut" else None,
     }

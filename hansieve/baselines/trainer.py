@@ -15,7 +15,7 @@ from hansieve.archive import Array
 from hansieve.baselines.cases import Case, Labelled
 from hansieve.baselines.decoders import DECODERS, META, meta
 from hansieve.baselines.decoders.links import log_odds
-from hansieve.baselines.features import Describer, anaphoricity
+from hansieve.baselines.features import COUNTED, Describer, anaphoricity
 from hansieve.baselines.learners import LEARNERS
 from hansieve.baselines.model import Model
 from hansieve.baselines.parts import Evidence, Lessons
@@ -78,7 +78,7 @@ class Trainer(Memo):
         unlabelled: Sequence[Case] = (),
         seed: int = 0,
     ) -> None:
-        """Relatedness is counted in `corpus` and in `unlabelled`, on which bootstrapping also draws."""
+        """Meaning is counted in `corpus` and in `unlabelled`, on which bootstrapping also draws."""
         super().__init__()
         self._resolver, self._dev, self._seed = resolver, dev, seed
         self.corpus = [each for each in corpus if len(each.case)]
@@ -173,7 +173,7 @@ def train(
 ) -> Model:
     """`resolver` gives the mentions, and `corpus` should be shuffled."""
     system = file.system
-    if system.decoder != META and "relatedness" not in system.features:  # those read beyond `documents`
+    if system.decoder != META and COUNTED.isdisjoint(system.features):  # those read beyond `documents`
         corpus = corpus[: system.documents]
     log.info("reading %d documents to train on, and %d to tune on", len(corpus) + len(unlabelled), len(dev))
     examples = [

@@ -42,7 +42,10 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("where -c names a baseline system, such as soon or ranker")
     for name, purpose in (
         ("--dev", "tune the threshold on these documents (default: on a tenth of CORPUS, held out)"),
-        ("--unlabelled", "documents without chains, for relatedness and the semi-supervised learners"),
+        (
+            "--unlabelled",
+            "documents without chains, for the counted features and the semi-supervised learners",
+        ),
     ):
         group.add_argument(name, type=Path, nargs="+", default=[], metavar="FILE", help=purpose)
 

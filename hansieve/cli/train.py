@@ -76,6 +76,9 @@ def register(commands: Commands) -> None:
     tuner.add_argument(
         "--cross-validate", action="store_true", help="also estimate the score on documents not tuned on"
     )
+    tuner.add_argument(
+        "--keep-rules", action="store_true", help="move only thresholds, and turn no rule, filter or veto off"
+    )
 
 
 def train(options: Options) -> None:
@@ -157,7 +160,7 @@ def tune(options: Options) -> None:
     resolver = common.resolver_of(options)
     check_destination(options.output, resolver.loaded)
     examples = examples_of(list(formats.read(options.inputs, options.source_format, options.encoding)))
-    tuner, everything = Tuner(resolver, examples), range(len(examples))
+    tuner, everything = Tuner(resolver, examples, options.keep_rules), range(len(examples))
     tuned = tuner.tune(everything)
     figures = {"On the tuning set": tuner.score(tuned, everything)}
     if options.cross_validate:

@@ -1,5 +1,6 @@
 """Finds a config, lays it over those that it extends, and checks it against the schema."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, get_args
@@ -62,11 +63,12 @@ class LoadedConfig:
         return replace(self, config=with_knowledge_rules(self.config))
 
 
-def load_config(source: str | Path) -> LoadedConfig:
-    """`source` is a preset's name or a file."""
+def load_config(source: str | Path, renamed: Mapping[str, str] | None = None) -> LoadedConfig:
+    """`source` is a preset's name or a file. `renamed` gives presets to read in place of others."""
+    presets = PRESETS | {name: PRESETS[other] for name, other in (renamed or {}).items()}
     origins, folders = Origins(), list[Path]()
     data: dict[str, Any] = {}
-    for path, parsed in _lineage(source):
+    for path, parsed in _lineage(source, presets):
         origins.files.append((path, parsed))
         check_file(parsed.data, origins)
         data = overlay(data, parsed.data, origins)
@@ -91,9 +93,9 @@ def _with_own_knowledge(config: Config, origins: Origins) -> Config:
     return with_facts(msgspec.structs.replace(config, knowledge=None), config.knowledge)
 
 
-def _lineage(source: str | Path) -> list[tuple[Path, Parsed]]:
+def _lineage(source: str | Path, presets: Mapping[str, Path]) -> list[tuple[Path, Parsed]]:
     """The config's files, the most basic first."""
-    path = _find(source, Path())
+    path = _find(source, Path(), presets)
     if path is None:
         raise HansieveError(f"there is no config file '{source}', and {unknown('preset', source, PRESETS)}")
     files: list[tuple[Path, Parsed]] = []
@@ -108,7 +110,7 @@ def _lineage(source: str | Path) -> list[tuple[Path, Parsed]]:
             raise located(path, parsed.lines["decoder",], f"{problem}, and in Python with BaselineResolver")
         if (base := parsed.data.get("extends")) is None:
             return files
-        found = _find(str(base), path.parent)
+        found = _find(str(base), path.parent, presets)
         if found is None:
             problem = f"there is no config file '{base}', and {unknown('preset', base, PRESETS)}"
             raise located(path, parsed.lines["extends",], problem)
@@ -117,9 +119,9 @@ def _lineage(source: str | Path) -> list[tuple[Path, Parsed]]:
         path = found
 
 
-def _find(source: str | Path, folder: Path) -> Path | None:
-    if isinstance(source, str) and source.lower() in PRESETS:
-        return PRESETS[source.lower()]
+def _find(source: str | Path, folder: Path, presets: Mapping[str, Path]) -> Path | None:
+    if isinstance(source, str) and source.lower() in presets:
+        return presets[source.lower()]
     return folder / source if (folder / source).exists() else None
 
 

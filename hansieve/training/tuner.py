@@ -46,7 +46,8 @@ def _changed(settings: Settings, change: Settings) -> Settings:
 
 
 class Tuner:
-    def __init__(self, resolver: Resolver, examples: Sequence[Example]) -> None:
+    def __init__(self, resolver: Resolver, examples: Sequence[Example], keep_rules: bool = False) -> None:
+        """With `keep_rules`, every rule, filter and veto stays on or off as the config has it."""
         self._resolver, self._examples = resolver, examples
         self._extracted = [
             self._resolver_of(example).analyse(example.document, "extract")
@@ -64,7 +65,8 @@ class Tuner:
         present = {name for each in every for name in each.rules}
         present.update(f"prune.{each.name}" for rulebook in every for each in rulebook.filters)
         present.update(f"vetoes.{each.name}" for rulebook in every for each in rulebook.vetoes)
-        self._switches = [name for name in switch_names(config) if name in present]
+        self._switches = [] if keep_rules else [name for name in switch_names(config) if name in present]
+        self._grid = GRID[1:-1] if keep_rules else GRID  # a threshold of 0 or 1 acts as a switch
 
     def _resolver_of(self, example: Example) -> Resolver:
         return self._resolver
@@ -141,7 +143,8 @@ class Tuner:
     def _options(self, settings: Settings) -> Iterator[list[Settings]]:
         """For each threshold its neighbours on the grid, and for each switch its other position."""
         for name, value in settings.thresholds.items():
-            lower, higher = [step for step in GRID if step < value], [step for step in GRID if step > value]
+            lower = [step for step in self._grid if step < value]
+            higher = [step for step in self._grid if step > value]
             yield [Settings(thresholds={name: step}) for step in (*lower[-2:], *higher[:2])]
         for name in self._switches:
             yield [Settings(switches={name: "on" if settings.switches.get(name) == "off" else "off"})]

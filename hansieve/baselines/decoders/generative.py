@@ -24,7 +24,7 @@ _ACTIVITY = 0.5 ** np.arange(20)[::-1]  # of the last mentions
 _SMOOTHING = np.array([0.001, 0.05, 0.05, 0.05, 0.01])
 _CONCENTRATION = 1.0
 _ROUNDS = 3
-_SWEEPS = 2  # of sampling; one more then takes the likeliest entity
+SWEEPS = 2  # of sampling; one more then takes the likeliest entity
 
 
 def _emissions(case: Case) -> list[list[str | None]]:
@@ -97,7 +97,7 @@ class _Sampler:
             self._count(row, 1)
 
     def run(self, chance: np.random.Generator) -> "_Sampler":
-        for each in (*[chance] * _SWEEPS, None):
+        for each in (*[chance] * SWEEPS, None):
             self.sweep(each)
         return self
 

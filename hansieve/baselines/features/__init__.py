@@ -9,7 +9,14 @@ import numpy as np
 from hansieve.archive import Array
 from hansieve.baselines.cases import Case, Labelled
 from hansieve.baselines.classifiers import Design
-from hansieve.baselines.features import anaphoricity, coreferentiality, relatedness, written
+from hansieve.baselines.features import (
+    anaphoricity,
+    case_frames,
+    coreferentiality,
+    relatedness,
+    semantic_classes,
+    written,
+)
 from hansieve.baselines.features.basic import basic
 from hansieve.baselines.features.flags import Flags, Packed, packed
 from hansieve.baselines.instances import Pick, picked
@@ -23,9 +30,13 @@ FIXED: dict[str, Callable[[Case], Flags]] = {
 }
 LEARNED: dict[str, Callable[[Parameters, Case], Flags]] = {
     "relatedness": relatedness.flags,
+    "semantic_classes": semantic_classes.flags,
+    "case_frames": case_frames.flags,
     "anaphoricity": anaphoricity.flags,
     "coreferentiality": coreferentiality.flags,
 }
+COUNTED = {"relatedness", "semantic_classes", "case_frames"}  # in all the text that there is
+FROM_CHAINS = LEARNED.keys() - {"semantic_classes", "case_frames"}
 FEATURES = (*FIXED, *LEARNED, LEXICAL)
 
 
@@ -53,9 +64,11 @@ class Describer:
     def fit(
         cls, features: Sequence[str], corpus: Sequence[Labelled], texts: Sequence[Mentions]
     ) -> "Describer":
-        """`texts` is the corpus in which relatedness is counted; it needs no chains."""
+        """`texts` is the corpus in which meaning is counted; it needs no chains."""
         fitters = {
             "relatedness": lambda: relatedness.fit(corpus, texts),
+            "semantic_classes": lambda: semantic_classes.fit(texts),
+            "case_frames": lambda: case_frames.fit(texts),
             "anaphoricity": lambda: anaphoricity.fit(corpus),
             "coreferentiality": lambda: coreferentiality.fit(corpus),
         }

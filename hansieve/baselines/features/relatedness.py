@@ -1,11 +1,7 @@
-"""Meaning counted from a corpus: nouns that patterns join, and nouns that suit a pronoun's predicate.
-
-A document votes once for each fact, and a fact needs two votes. So a training document alone cannot vouch
-for its own pairs, which a new document could not do either.
-"""
+"""Meaning counted from a corpus: nouns that patterns join, and nouns that suit a pronoun's predicate."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -14,7 +10,7 @@ from hansieve.archive import Array
 from hansieve.baselines.cases import Case, Labelled
 from hansieve.baselines.features.flags import Flags, steps
 from hansieve.baselines.features.predicates import slots
-from hansieve.baselines.stored import Parameters, hashed, joined, look_up, tally, unordered
+from hansieve.baselines.stored import Parameters, hashed, joined, look_up, unordered, votes
 from hansieve.mention.table import Mentions
 
 _MINED_PATTERNS = 100
@@ -56,11 +52,6 @@ def _classes(mentions: Mentions) -> Array:
     return hashed(kind or head for kind, head in zip(mentions["name_type"], mentions["head"], strict=True))
 
 
-def _votes(documents: Iterable[Array]) -> Parameters:
-    table = tally(np.concatenate([np.unique(keys) for keys in documents]))
-    return {name: column[table["values"] > 1] for name, column in table.items()}
-
-
 def fit(corpus: Sequence[Labelled], texts: Sequence[Mentions]) -> Parameters:
     written = [each.replace("_", " ") for each in texts[0].lexicon.lists["kind_markers"]]
     patterns = {*written, *mined_patterns(_seeds(corpus), texts)}
@@ -75,10 +66,10 @@ def fit(corpus: Sequence[Labelled], texts: Sequence[Mentions]) -> Parameters:
 
     return {
         "documents": np.array(len(texts)),
-        "words": _votes(hashed(set(mentions.syntax.words)) for mentions in texts),
-        "related": _votes(map(related, texts)),
-        "classes": _votes(map(_classes, texts)),
-        "filled": _votes(map(filled, texts)),
+        "words": votes(hashed(set(mentions.syntax.words)) for mentions in texts),
+        "related": votes(map(related, texts)),
+        "classes": votes(map(_classes, texts)),
+        "filled": votes(map(filled, texts)),
     }
 
 

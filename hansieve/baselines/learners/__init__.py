@@ -13,6 +13,7 @@ LEARNERS = {
     "supervised_clustering": Learner(clustering.fit, pairwise.score),
     "self_training": Learner(bootstrapping.self_train, pairwise.score),
     "co_training": Learner(bootstrapping.co_train, bootstrapping.score_views),
+    "one_view_co_training": Learner(bootstrapping.co_train_one_view, bootstrapping.score_both),
     "em": Learner(bootstrapping.maximise_expectation, pairwise.score),
     "partially_supervised": Learner(partial.fit, partial.score),
 }

@@ -1,12 +1,22 @@
 """Learning from a few labelled documents and many without chains (Müller et al. 2002; Ng & Cardie 2003)."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 from scipy.special import entr
 
 from hansieve.archive import Array
 from hansieve.baselines import classifiers
-from hansieve.baselines.classifiers import Design, decision_tree, linear, log_linear, probabilities
+from hansieve.baselines.classifiers import (
+    Classifier,
+    Design,
+    decision_tree,
+    linear,
+    log_linear,
+    probabilities,
+)
 from hansieve.baselines.instances import INSTANCES
 from hansieve.baselines.parts import Evidence, Lessons
 from hansieve.baselines.stored import Parameters
@@ -66,19 +76,31 @@ def two_views(flags: Array, labels: Array) -> list[list[int]]:
     return views
 
 
-def co_train(lessons: Lessons) -> Parameters:
-    """Two decision trees on separate features, each of which labels pairs for the other."""
-    flags, labels, pool = _split(lessons)
-    views = two_views(flags, labels)
+def _taught_by_each_other(
+    learners: Sequence[Classifier], views: Sequence[list[int]], flags: Array, labels: Array, pool: Array
+) -> list[Parameters]:
+    """Two classifiers, each of which adds the pairs of which it is surest to the other's training data."""
     data = [(flags[:, view], labels) for view in views]
-    trees = [decision_tree(Design.of(rows), answers) for rows, answers in data]
+
+    def fitted() -> list[Parameters]:
+        return [fit(Design.of(rows), answers) for fit, (rows, answers) in zip(learners, data, strict=True)]
+
+    models = fitted()
     for batch in np.array_split(pool, _ROUNDS):
         for teacher, pupil in ((0, 1), (1, 0)):
-            scores = probabilities(trees[teacher], Design.of(batch[:, views[teacher]]))
+            scores = probabilities(models[teacher], Design.of(batch[:, views[teacher]]))
             rows, guesses = surest(scores, labels.mean())
             known, answers = data[pupil]
             data[pupil] = np.vstack([known, batch[rows][:, views[pupil]]]), np.append(answers, guesses)
-        trees = [decision_tree(Design.of(rows), answers) for rows, answers in data]
+        models = fitted()
+    return models
+
+
+def co_train(lessons: Lessons) -> Parameters:
+    """Two decision trees, on separate features."""
+    flags, labels, pool = _split(lessons)
+    views = two_views(flags, labels)
+    trees = _taught_by_each_other([decision_tree] * 2, views, flags, labels, pool)
     return {str(side): {"view": np.array(views[side]), "tree": trees[side]} for side in (0, 1)}
 
 
@@ -88,9 +110,30 @@ def score_views(sides: Parameters, evidence: Evidence) -> Array:
     return np.asarray(np.mean(votes, axis=0))
 
 
+def co_train_one_view(lessons: Lessons) -> Parameters:
+    """Naive Bayes and a decision tree, both on all the features."""
+    flags, labels, pool = _split(lessons)
+    views = [list(range(flags.shape[1]))] * 2
+    bayes, tree = _taught_by_each_other([_naive_bayes, decision_tree], views, flags, labels, pool)
+    return {"bayes": bayes, "tree": tree}
+
+
+def score_both(models: Parameters, evidence: Evidence) -> Array:
+    design = evidence.design
+    return np.asarray(np.mean([probabilities(model, design) for model in models.values()], axis=0))
+
+
+def _naive_bayes(design: Design, labels: Array) -> Parameters:
+    from sklearn.naive_bayes import BernoulliNB
+
+    if classifiers.has_one_class(labels):
+        return classifiers.constant(design, labels)
+    matrix = sparse.csr_array(design.flags).astype(np.float32)
+    return _rescaled(BernoulliNB(binarize=None).fit(matrix, labels), matrix, labels)
+
+
 def maximise_expectation(lessons: Lessons) -> Parameters:
     """Naive Bayes, refitted on its own soft labels of the pool."""
-    from sklearn.linear_model import LogisticRegression
     from sklearn.naive_bayes import BernoulliNB
 
     flags, labels, pool = _split(lessons)
@@ -104,8 +147,14 @@ def maximise_expectation(lessons: Lessons) -> Parameters:
     for _ in range(_ROUNDS if len(pool) else 0):
         expected = bayes.predict_proba(unknown).T.ravel() * _UNLABELLED_WEIGHT * len(labels) / len(pool)
         bayes.fit(everything, classes, sample_weight=np.append(np.ones(len(labels)), expected))
+    return _rescaled(bayes, known, labels)
+
+
+def _rescaled(bayes: Any, known: Any, labels: Array) -> Parameters:
+    """Naive Bayes is far too sure of itself for a threshold to be set, so its log odds are scaled to fit."""
+    from sklearn.linear_model import LogisticRegression
+
     odds = bayes.feature_log_prob_ - np.log1p(-np.exp(bayes.feature_log_prob_))
     weights = odds[1] - odds[0]
-    # Naive Bayes is far too sure of itself for a threshold to be set, so its log odds are rescaled.
     scale = LogisticRegression().fit((known @ weights)[:, None], labels)
     return linear(weights * scale.coef_[0, 0], scale.intercept_[0])

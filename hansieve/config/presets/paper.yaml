@@ -1,21 +1,10 @@
 # Written by `hansieve tune`.
-# On the tuning set: CoNLL F1 61.04, MUC 66.45
-# Cross-validated: CoNLL F1 60.55, MUC 66.08
+# On the tuning set: CoNLL F1 60.69, MUC 66.28
+# Cross-validated: CoNLL F1 60.43, MUC 66.07
 format: 1
-extends: sieves
+extends: untuned_paper
 thresholds:
   t_c: 0.04
-  t_hpu: 0.7
-  t_spu: 0.6
-  t_hpl: 0
-  t_spl: 0.01
-switches:
-  prune.numeric: 'off'
-  prune.generic: 'off'
-  precise_constructs.long_form: 'off'
-  pronouns.personal: 'off'
-  pronouns.they: 'off'
-  pronouns.both: 'off'
 genres:
   mz:
     thresholds:
@@ -30,4 +19,3 @@ genres:
   wb:
     thresholds:
       t_c: 0.02
-      t_spl: 0.04

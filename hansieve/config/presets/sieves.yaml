@@ -1,4 +1,5 @@
-# Chen & Ng's ten sieves and their vetoes, before tuning. `paper` and `fast` both extend this file.
+# Our own variant of Chen & Ng's ten sieves and their vetoes, before tuning. Every other preset builds on this file.
+# `untuned_paper` holds all that the paper does differently.
 format: 1
 
 thresholds:
