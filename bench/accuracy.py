@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import replace
 
 from cases import passes, read_cases
-from harness import Bench, measure, score, show
+from harness import Bench, Cost, measure, score, show
 
 from hansieve import Document, Resolver
 from hansieve.cli.common import percent
@@ -18,29 +18,19 @@ from hansieve.evaluation.metrics import CONLL_METRICS, Scores, Tally
 def presets(bench: Bench) -> None:
     """Accuracy, speed and memory of the whole process."""
     rows = [["", "MUC", "CoNLL", "Seconds", "Times CoreNLP's speed", "Peak MB"]]
+
+    def speed(cost: Cost, yardstick: float) -> list[str]:
+        return [f"{cost.seconds:.2f}", f"{yardstick / cost.seconds:.2f}", f"{cost.megabytes:.0f}"]
+
     for preset in bench.presets:
-        for title, key, options in (
-            ("dev", bench.dev, ()),
-            ("dev as text", bench.dev_as_text, ("--longest-only",)),
-        ):
-            yardstick, out = bench.yardstick(), bench.scratch / f"{preset}.{'jsonl' if options else 'conll'}"
-            cost = measure("resolve", key, "-c", preset, "-o", out, cores=2 if preset == "accurate" else 1)
-            scores = score(key, out, *options)
+        for title, options in (("dev", ()), ("dev as text", ("--longest-only",))):
+            run = bench.on_dev(preset, as_text=bool(options))
+            scores = score(run.key, run.response, *options)
             accuracy = percent(scores["muc"]["f1"]), percent(scores["conll"])
-            speed = f"{cost.seconds:.2f}", f"{yardstick / cost.seconds:.2f}", f"{cost.megabytes:.0f}"
-            rows.append([f"{preset}, {title}", *accuracy, *speed])
-    cost = measure("score", bench.dev, bench.scratch / f"{preset}.conll")
-    rows.append(
-        [
-            "score, dev",
-            "",
-            "",
-            f"{cost.seconds:.2f}",
-            f"{yardstick / cost.seconds:.2f}",
-            f"{cost.megabytes:.0f}",
-        ]
-    )
-    show(f"On dev; CoreNLP's time is an estimate, about {yardstick:.0f} s", rows)
+            rows.append([f"{preset}, {title}", *accuracy, *speed(run.cost, run.yardstick)])
+    run = bench.on_dev(preset, as_text=False)
+    rows.append(["score, dev", "", "", *speed(measure("score", run.key, run.response), run.yardstick)])
+    show(f"On dev; CoreNLP's time is an estimate, about {run.yardstick:.0f} s", rows)
 
 
 def elsewhere(bench: Bench) -> None:

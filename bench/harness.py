@@ -5,12 +5,15 @@ import os
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from statistics import median
 
 from hansieve import formats
 from hansieve.cli.common import table
+
+_COMMAND = ("-m", "hansieve")
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class Cost:
     megabytes: float
 
 
-def measure(*arguments: object, cores: int = 1, program: tuple[str, ...] = ("-m", "hansieve")) -> Cost:
+def measure(*arguments: object, cores: int = 1, program: tuple[str, ...] = _COMMAND) -> Cost:
     allowed = sorted(os.sched_getaffinity(0))[-cores:]
     # GNU time forks from a small process; a child of this one would inherit its peak memory.
     command = ["time", "-f", "%M", sys.executable, *program, *map(str, arguments)]
@@ -46,11 +49,48 @@ def show(title: str, rows: list[list[object]]) -> None:
     print(f"\n{title}\n{table(rows)}", flush=True)
 
 
+def cores_for(preset: str) -> int:
+    return 2 if preset == "accurate" else 1
+
+
+@dataclass(frozen=True)
+class DevRun:
+    key: Path
+    response: Path
+    cost: Cost
+    yardstick: float  # taken just before
+
+
 @dataclass(frozen=True)
 class Bench:
+    """Sections that need the same figure share one measurement, with as many runs as the first asked for."""
+
     data: Path
     scratch: Path
     presets: list[str]
+    _costs: dict[tuple[object, ...], Cost] = field(default_factory=dict)
+    _dev_runs: dict[Path, DevRun] = field(default_factory=dict)
+
+    def cost(
+        self, preset: str, *arguments: object, runs: int = 1, program: tuple[str, ...] = _COMMAND
+    ) -> Cost:
+        """The median over the runs."""
+        if (call := (preset, *program, *arguments)) not in self._costs:
+            costs = [
+                measure(*arguments, "-c", preset, cores=cores_for(preset), program=program)
+                for _ in range(runs)
+            ]
+            self._costs[call] = Cost(median(c.seconds for c in costs), median(c.megabytes for c in costs))
+        return self._costs[call]
+
+    def on_dev(self, preset: str, *, as_text: bool, runs: int = 1) -> DevRun:
+        key = self.dev_as_text if as_text else self.dev
+        response = self.scratch / f"{preset}.{'jsonl' if as_text else 'conll'}"
+        if response not in self._dev_runs:
+            yardstick = self.yardstick()
+            cost = self.cost(preset, "resolve", key, "-o", response, runs=runs)
+            self._dev_runs[response] = DevRun(key, response, cost, yardstick)
+        return self._dev_runs[response]
 
     @property
     def dev(self) -> Path:

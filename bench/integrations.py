@@ -78,12 +78,13 @@ def cpu_seconds(call: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def measure(data: Path, rounds: int = 7) -> dict[str, float]:
+def measure(data: Path, rounds: int) -> dict[str, float]:
     """The share of the plain call's time that each integration adds."""
     plain, integrations = calls(data)
     added = {}
+    plain()
     for name, call in integrations.items():
-        plain(), call()  # models load at their first use
+        call()  # models load at their first use
         added[name] = statistics.median(cpu_seconds(call) / cpu_seconds(plain) for _ in range(rounds)) - 1
     return added
 
@@ -91,7 +92,7 @@ def measure(data: Path, rounds: int = 7) -> dict[str, float]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     added = measure(options.data, options.rounds)

@@ -13,6 +13,7 @@ from harness import Bench
 SECTIONS = {
     section.__name__: section
     for section in (
+        speed.floors,
         *(accuracy.presets, accuracy.elsewhere, accuracy.confidence, accuracy.text, accuracy.parts),
         *(everyday.everyday, everyday.rewriting, everyday.novel),
         gender.gender,
@@ -23,7 +24,9 @@ SECTIONS = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--presets", nargs="+", default=["paper", "fast"])
+    parser.add_argument(
+        "--presets", nargs="+", default=["paper", "fast"], help="`interfaces` and `scale` time only the last"
+    )
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
     options = parser.parse_args()
     if not options.data.is_dir():
