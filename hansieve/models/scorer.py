@@ -1,7 +1,7 @@
 """Runs a small learned scorer over the features of mentions, and perhaps of pairs of them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import repeat
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -30,13 +30,14 @@ class FeatureSpace:
         self.key = hash((*numbers, *((name, *values) for name, values in categories.items())))
 
     def encode(self, column: Columns) -> dict[str, Array]:
-        codes = [
-            np.fromiter(map(table.get, column(name), repeat(0)), np.int32)
-            for name, table in self._codes.items()
-        ]
-        numbers = np.array([column(name) for name in self.numbers], dtype=np.float32).T.copy()
-        numbers[np.isnan(numbers)] = -1
-        return {"categories": np.array(codes).T.copy(), "numbers": numbers}
+        codes = [map(table.get, column(name), repeat(0)) for name, table in self._codes.items()]
+        numbers = _table(list(map(column, self.numbers)), np.float32)
+        numbers[np.isnan(numbers)] = -1  # for None
+        return {"categories": _table(codes, np.int32), "numbers": numbers}
+
+
+def _table(columns: Sequence[Iterable[Any]], dtype: type[np.generic]) -> Array:
+    return np.fromiter(chain(*columns), dtype).reshape(len(columns), -1).T.copy()
 
 
 class Scorer:

@@ -1,7 +1,8 @@
 """The pairs that the rankers score, and what they know of each pair apart from the entities so far."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -28,12 +29,20 @@ _MATCHED = (
 _RELATIONS = ("nested", "copula", "conjunct", "subject", "spoken_by", "spoken_to")
 _COUNTED = ("head_pair", "string_pair")
 _PLACES = ("sentence", "clause", "turn", "word", "row", "end")
-Features = dict[str, Array]  # a ranker's file names those that it reads
+Names = tuple[str, ...]
+# Blocks with a row for each name, since a document's arrays are so short that their number decides the time.
+Features = dict[Names, Array]
 
 
-def named(group: str, names: Iterable[str], block: Array) -> Features:
-    """A feature for each row of the block."""
-    return {f"{group}:{name}": row for name, row in zip(names, block, strict=True)}
+@cache
+def named(group: str, *names: str) -> Names:
+    """A ranker's file names the features that it reads in this way."""
+    return tuple(f"{group}:{name}" for name in names)
+
+
+def joined(features: Features) -> Features:
+    """The same as one block."""
+    return {sum(features, ()): np.concatenate([*features.values()], dtype=np.float32)}
 
 
 def coded(values: Sequence[Hashable]) -> Array:
@@ -54,8 +63,9 @@ class Pairs:
         by_anaphor = np.lexsort((-logits, proposed // size))
         best = by_anaphor[places_in_runs(proposed[by_anaphor] // size) < _FROM_NETWORK]
         fired = [_keys(_firings(state, name), size) for name in rule_names]
-        repeated = _nearest_with_same(np.array([self.codes[name] for name in _REPEATED]))
-        keys = np.unique(np.concatenate([proposed[best], repeated, *fired]))
+        repeated = _nearest_with_same(self._codes[: len(_REPEATED)])
+        keys = np.sort(np.concatenate([proposed[best], repeated, np.fromiter(chain(*fired), np.int64)]))
+        keys = keys[places_in_runs(keys) == 0]
         self.anaphors, self.antecedents = np.divmod(keys, size)
 
         # A pair that is not among the keys is found at 0, a spare place that is then cut off.
@@ -65,26 +75,30 @@ class Pairs:
         listed = [*fired, *(_keys(RELATIONS[name](mentions), size) for name in _RELATIONS)]
         flags = np.zeros((len(listed), len(keys) + 1), dtype=bool)
         lists = np.arange(len(listed)).repeat([len(pairs) for pairs in listed])
-        flags[lists, find(keys, np.concatenate(listed))] = True
+        flags[lists, find(keys, np.fromiter(chain(*listed), np.int64))] = True
         self._flags = flags[:, 1:]
-        self._flag_names = [*rule_names, *_RELATIONS]
+        self._flag_names = named("holds", *rule_names, *_RELATIONS)
+        self._described: tuple[Array, Features] = keys[:0], {}
 
     def features(self, chosen: Array) -> Features:
-        """Those of the chosen pairs."""
-        anaphors, antecedents, logits = (
-            self.anaphors[chosen],
-            self.antecedents[chosen],
-            self.network_logits[chosen],
-        )
+        """Those of the chosen pairs. A second ranker mostly asks for some of those that the first did."""
+        earlier, features = self._described
+        if features and (places := find(earlier, chosen)).all():
+            return {names: block.take(places - 1, axis=1) for names, block in features.items()}
+        self._described = chosen, joined(self._features(chosen))
+        return self._described[1]
+
+    def _features(self, chosen: Array) -> Features:
+        anaphors, antecedents = self.anaphors[chosen], self.antecedents[chosen]
+        logits = self.network_logits[chosen]
         ours, theirs = self._codes.take(anaphors, axis=1), self._codes.take(antecedents, axis=1)
         # For each attribute: 1 if equal, -1 if different, 0 if either is unknown.
         matches = (np.minimum(ours, theirs) > 0) * (2 * (ours == theirs).view(np.int8) - 1)
         return {
-            "network:logit": logits / 4,
-            "network:unproposed": logits < UNPROPOSED_LOGIT,
-            **named("holds", self._flag_names, self._flags.take(chosen, axis=1)),
+            named("network", "logit", "unproposed"): np.array([logits / 4, logits < UNPROPOSED_LOGIT]),
+            self._flag_names: self._flags.take(chosen, axis=1),
             **self._distances(anaphors, antecedents),
-            **named("match", _MATCHED, matches),
+            named("match", *_MATCHED): matches,
             **self._overlaps(anaphors, antecedents),
             **self._rates(anaphors.tolist(), antecedents.tolist()),
         }
@@ -93,8 +107,9 @@ class Pairs:
     def _places(self) -> Array:
         """A row for each of `_PLACES`."""
         mentions = self._state.mentions
-        starts, ends = np.array(mentions.spans).T
-        turns = np.cumsum(np.diff(self.codes["speaker"], prepend=0) != 0)
+        starts, ends = zip(*mentions.spans, strict=True)
+        speakers = self.codes["speaker"]
+        turns = (speakers != np.concatenate([[0], speakers[:-1]])).cumsum()
         rows = np.arange(len(mentions))
         return np.array([mentions["sentence"], mentions["clause"], turns, starts, rows, ends], dtype=np.int32)
 
@@ -102,11 +117,10 @@ class Pairs:
         ours, theirs = self._places.take(anaphors, axis=1), self._places.take(antecedents, axis=1)
         gaps = np.abs(ours - theirs)
         return {
-            **named("distance", _PLACES[:5], np.log1p(np.minimum(gaps[:5], _FAR), dtype=np.float32) / 2),
-            **named("same", _PLACES, gaps == 0),
-            **named("next", _PLACES[:3], gaps[:3] == 1),
-            "starts:after": ours[3] == theirs[5],
-            "starts:inside": ours[3] < theirs[5],
+            named("distance", *_PLACES[:5]): np.log1p(np.minimum(gaps[:5], _FAR), dtype=np.float32) / 2,
+            named("same", *_PLACES): gaps == 0,
+            named("next", *_PLACES[:3]): gaps[:3] == 1,
+            named("starts", "after", "inside"): np.array([ours[3] == theirs[5], ours[3] < theirs[5]]),
         }
 
     @cached_property
@@ -123,25 +137,18 @@ class Pairs:
         covered = equal.any(axis=1).sum(axis=0) / np.maximum(present.sum(axis=0), 1)
         covers = equal.any(axis=0).sum(axis=0) / np.maximum((theirs > 0).sum(axis=0), 1)
         suffix = np.logical_and.accumulate(((ours == theirs) & present)[::-1]).sum(axis=0)
-        return {
-            "chars:covered": covered,
-            "chars:covers": covers,
-            "chars:all_covered": covered == 1,
-            "chars:covers_all": covers == 1,
-            "chars:suffix": suffix / 4,
-        }
+        names = named("chars", "covered", "covers", "all_covered", "covers_all", "suffix")
+        return {names: np.array([covered, covers, covered == 1, covers == 1, suffix / 4])}
 
     def _rates(self, anaphors: list[int], antecedents: list[int]) -> Features:
         scores = [pair_scores(self._state, name).score for name in _COUNTED]
         rates = np.array([[rate or 0 for rate in map(score, anaphors, antecedents)] for score in scores])
-        return named("counted", _COUNTED, rates > 0) | named("rate", _COUNTED, np.sqrt(rates))
+        return {named("counted", *_COUNTED): rates > 0, named("rate", *_COUNTED): np.sqrt(rates)}
 
 
-def _keys(pairs: Iterable[tuple[int, int]], size: int) -> Array:
+def _keys(pairs: Iterable[tuple[int, int]], size: int) -> list[int]:
     """One number for each pair, whichever way round it was given."""
-    return np.array(
-        [one * size + other if one > other else other * size + one for one, other in pairs], np.int64
-    )
+    return [one * size + other if one > other else other * size + one for one, other in pairs]
 
 
 def linked_rows(mentions: Mentions) -> Array:

@@ -6,7 +6,8 @@ rankers' work itself, so there the three differ only in the entities that they f
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from hansieve.models.scorer import FeatureNames, FeatureSpace, blocks
 from hansieve.sieves.indexes import Candidates, Rows, among, grouped
 from hansieve.sieves.scores import partitions
 from hansieve.sieves.scores.everyday import NEGLIGIBLE, PooledLinks
-from hansieve.sieves.scores.pairs import Features, Pairs
+from hansieve.sieves.scores.pairs import Features, Names, Pairs, joined
 from hansieve.sieves.scores.registry import PairScores, pair_score, pair_scores
 from hansieve.sieves.state import State
 
@@ -31,7 +32,7 @@ class RankedPairs:
         self.logits = logits
         self._above: dict[float, Candidates] = {}
         anaphors, antecedents = pairs.anaphors[scored], pairs.antecedents[scored]
-        entities = partitions.suggested(pairs, logits, np.array(state.entities.of))
+        entities = partitions.suggested(pairs, logits, partitions.by_first_mention(state.entities.of))
         chosen = partitions.choice_probabilities(anaphors, logits[scored])
         # Antecedents of one entity are no rivals, so they pool their chances; the likeliest stays ahead.
         pooled = partitions.grouped_sums(anaphors * len(entities) + entities[antecedents], chosen)
@@ -77,52 +78,51 @@ class RankerInputs:
     @cached_property
     def _of_entities(self) -> tuple[Features, Features]:
         """Of mentions and of the scored pairs, from the entities so far and from those the prior suggests."""
-        state, pairs = self._state, self.pairs
-        built = np.array(state.entities.of)
+        state = self._state
+        views = partitions.Views(self.pairs, self.prior, state.entities.of)
         profile = state.once("profiles", lambda: partitions.profiles(state.mentions))
-        of_mentions: Features = {}
-        of_pairs: Features = {}
-        for view, partition in (
-            ("built", built),
-            ("suggested", partitions.suggested(pairs, self.prior, built)),
-        ):
-            of_mentions |= partitions.entity_features(view, partition, profile)
-            of_pairs |= partitions.entity_pair_features(view, pairs, partition, self.prior, self.scored)
-        return of_mentions, of_pairs
+        return views.of_mentions(profile), views.of_pairs(self.scored)
 
-    def _features(self, block: slice) -> dict[str, Features]:
+    def _features(self, rows: Array, block: slice) -> dict[str, Features]:
         of_mentions, of_pairs = self._of_entities
         own = self.pairs.features(self.scored[block])
         return {
-            "entities": of_mentions,
-            "features": own | {name: row[block] for name, row in of_pairs.items()},
+            "entities": {names: values.take(rows, axis=1) for names, values in of_mentions.items()},
+            "features": own | {names: values[:, block] for names, values in of_pairs.items()},
         }
 
     @property
     def feature_names(self) -> dict[str, list[str]]:
         """All that there are, for a new ranker."""
-        return {kind: list(features) for kind, features in self._features(slice(1)).items()}
+        return {kind: list(chain(*each)) for kind, each in self._features(np.arange(1), slice(1)).items()}
 
     def arrays(self, space: FeatureSpace, names: FeatureNames, block: slice) -> dict[str, Array]:
         """The scorer's inputs for a block of the scored pairs, with only the mentions that they name."""
         state, chosen = self._state, self.scored[block]
         # The rankers read the same attributes, so these are encoded once.
         described = state.once(("described", space.key), lambda: space.encode(state.mentions.__getitem__))
-        ends = np.concatenate([self.pairs.anaphors[chosen], self.pairs.antecedents[chosen]])
-        rows, places = np.unique(ends, return_inverse=True)
-        features = self._features(block)
-        if unknown := [name for kind in names for name in names[kind] if name not in features[kind]]:
-            problem = f"a ranker of this model reads `{unknown[0]}`, which this release does not compute"
-            raise HansieveError(f"{problem}; upgrade hansieve, or train the model again")
-        entities = [features["entities"][name][rows] for name in names["entities"]]
-        pairs = [features["features"][name] for name in names["features"]]
-        return {name: values[rows] for name, values in described.items()} | {
-            "entities": np.array(entities).T.copy(),
-            "anaphors": places[: len(chosen)],
-            "antecedents": places[len(chosen) :],
-            "features": np.array(pairs, dtype=np.float32).T.copy(),
+        anaphors, antecedents = self.pairs.anaphors[chosen], self.pairs.antecedents[chosen]
+        (rows,) = np.bincount(np.concatenate([anaphors, antecedents])).nonzero()
+        return {
+            **{name: values.take(rows, axis=0) for name, values in described.items()},
+            **{kind: _columns(each, names[kind]) for kind, each in self._features(rows, block).items()},
+            "anaphors": rows.searchsorted(anaphors),
+            "antecedents": rows.searchsorted(antecedents),
             "prior": self.prior[chosen],
         }
+
+
+def _columns(features: Features, wanted: Sequence[str]) -> Array:
+    ((names, block),) = joined(features).items()
+    return block.take(_places(names, tuple(wanted)), axis=0).T.copy()
+
+
+@cache
+def _places(names: Names, wanted: Names) -> Array:
+    if unknown := [name for name in wanted if name not in names]:
+        problem = f"a ranker of this model reads `{unknown[0]}`, which this release does not compute"
+        raise HansieveError(f"{problem}; upgrade hansieve, or train the model again")
+    return np.array([names.index(name) for name in wanted])
 
 
 def _ranked(state: State, name: str) -> PairScores:
@@ -132,11 +132,8 @@ def _ranked(state: State, name: str) -> PairScores:
     logits = inputs.prior.copy()
     for block in blocks(len(inputs.scored)):
         chosen = inputs.scored[block]
-        own, network = (
-            scorer.logits(inputs.arrays(scorer.space, scorer.inputs, block)),
-            inputs.pairs.network_logits[chosen],
-        )
-        logits[chosen] = own + _NETWORK_SHARE * (network - own)
+        own = scorer.logits(inputs.arrays(scorer.space, scorer.inputs, block))
+        logits[chosen] = own + _NETWORK_SHARE * (inputs.pairs.network_logits[chosen] - own)
     return RankedPairs(state, inputs.pairs, logits, inputs.scored)
 
 
