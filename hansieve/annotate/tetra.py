@@ -4,14 +4,18 @@ A tree is made binary, and each word and each gap between words gets a tag: whet
 or a right child, then the chain of labels on that node. `R:CP+IP` is a right child that is an IP in a CP.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cache
+from itertools import cycle
 
 import numpy as np
 
 from hansieve.archive import Array
 from hansieve.document import Span, Trees
 from hansieve.lexicon.tagsets import listed
+from hansieve.models.search import ranges
 
 ROOT = listed("root")[0]
 _DEEPEST_STACK = 10
@@ -43,97 +47,94 @@ def tree_tags(trees: Trees, length: int) -> tuple[list[str], list[str]]:
 
 @dataclass(frozen=True)
 class SideChoices:
-    """For each position and side (left, right): the best tag's score and its labels."""
+    """For each position and side (left, right): the best tag's score, and its index among the `tags`."""
 
     scores: Array
-    labels: list[tuple[list[str], list[str]]]
+    best: Array
+    tags: tuple[str, ...]
 
     @classmethod
     def of(cls, logits: Array, tags: Sequence[str]) -> "SideChoices":
         """`tags` are sorted, so the left ones come first."""
-        lefts = sum(tag.startswith("L") for tag in tags)
-        best = np.stack([logits[:, :lefts].argmax(1), logits[:, lefts:].argmax(1) + lefts], axis=1)
-        chains = [tag[2:].split("+") if tag[2:] else [] for tag in tags]
-        labels = [(chains[left], chains[right]) for left, right in best.tolist()]
-        return cls(np.take_along_axis(logits, best, axis=1), labels)
-
-
-@dataclass(slots=True)
-class _Node:
-    start: int
-    labels: list[str]
-    end: int = 0
-
-
-@dataclass(slots=True)
-class _Spine:
-    """A subtree on the stack: the nodes down its right edge, which will all end together."""
-
-    start: int
-    nodes: list[_Node] = field(default_factory=list)
+        lefts = bisect_left(tags, "R")
+        best = np.array([logits[:, :lefts].argmax(1), logits[:, lefts:].argmax(1) + lefts]).T
+        return cls(logits[np.arange(len(logits))[:, None], best], best, tuple(tags))
 
 
 def best_trees(words: SideChoices, gaps: SideChoices, cuts: Array) -> Trees:
     """The best well-formed tree of each sentence; `cuts` are the sentences' first words, then the length."""
-    nodes: list[_Node] = []
-    for first, sides in zip(cuts[:-1].tolist(), _best_sides(words.scores, gaps.scores, cuts), strict=True):
-        nodes.append(_Node(first, [ROOT], first + len(sides) // 2 + 1))
-        stack: list[_Spine] = []
-        for step, is_right in enumerate(sides):
-            word = first + step // 2
-            if step % 2 == 0:
-                node = _Node(word, words.labels[word][is_right])
-                if not is_right:
-                    stack.append(_Spine(word))
-                for finished in [*stack[-1].nodes, node]:
-                    finished.end = word + 1
-            else:
-                node = _Node(stack.pop().start, gaps.labels[word][is_right])
-                if not is_right:
-                    stack.append(_Spine(node.start))
-                if node.labels:
-                    stack[-1].nodes.append(node)
-            if node.labels:
-                nodes.append(node)
-    return _in_preorder(nodes)
+    word_sides, gap_sides = _best_sides(words.scores, gaps.scores, cuts)
+    positions = np.arange(len(word_sides))
+    inner, gap_starts, gap_ends = _gap_spans(word_sides, gap_sides)
+    # The nodes of the binary trees: each sentence's root, then the gaps, then the words.
+    starts = np.concatenate([cuts[:-1], gap_starts, positions])
+    ends = np.concatenate([cuts[1:], gap_ends, positions + 1])
+    of_gaps, of_words = gaps.best[inner, gap_sides[inner]], words.best[positions, word_sides]
+    tags = np.concatenate([np.zeros(len(cuts) - 1, int), 1 + of_gaps, 1 + len(gaps.tags) + of_words])
+    labels, bounds = _chains((f"L:{ROOT}", *gaps.tags, *words.tags))
+    nodes, places = ranges(bounds[tags], bounds[tags + 1])
+    preorder = (starts[nodes] * (len(positions) + 1) - ends[nodes]).argsort(kind="stable")
+    starts, ends = starts[nodes[preorder]], ends[nodes[preorder]]
+    columns = labels[places[preorder]], starts, ends, _parents(starts, ends)
+    return Trees(*(column.tolist() for column in columns))
 
 
-def _best_sides(word_scores: Array, gap_scores: Array, cuts: Array) -> list[list[bool]]:
-    """Viterbi over the stack's depth for all sentences at once: a left word pushes and a right gap pops."""
-    steps = 2 * np.diff(cuts) - 1
-    scores = np.stack([word_scores, gap_scores], axis=1).reshape(-1, 2)
-    positions = np.minimum(2 * cuts[:-1] + np.arange(steps.max())[:, None], len(scores) - 1)
-    lefts, rights = scores[positions, 0, None], scores[positions, 1, None]
-    # Depths 1 and up stand between two impossible columns; the first word is always pushed.
-    best = np.full((len(steps), _DEEPEST_STACK + 2), _IMPOSSIBLE)
-    best[:, 1] = 0
-    went_right = np.zeros((len(positions), len(steps), _DEEPEST_STACK), dtype=bool)
-    for step in range(1, len(positions)):
-        before_left, before_right = (
-            (best[:, 1:-1], best[:, 2:]) if step % 2 else (best[:, :-2], best[:, 1:-1])
-        )
-        left, right = before_left + lefts[step], before_right + rights[step]
-        np.greater(right, left, out=went_right[step])
-        np.maximum(left, right, out=best[:, 1:-1])
-    paths = []
-    for sentence, count in enumerate(steps.tolist()):
-        choices, depth, path = went_right[:count, sentence].tobytes(), 0, [False] * count
+@cache
+def _chains(tags: tuple[str, ...]) -> tuple[Array, Array]:
+    """The labels of all these tags in a row; and where each tag's begin, and then their number."""
+    chains = [tag[2:].split("+") if tag[2:] else [] for tag in tags]
+    labels = np.array([label for chain in chains for label in chain], dtype=object)
+    return labels, np.cumsum([0, *map(len, chains)])
+
+
+def _best_sides(word_scores: Array, gap_scores: Array, cuts: Array) -> tuple[Array, Array]:
+    """For each word and each gap, 1 if it is a right child. So is the gap that ends a sentence.
+
+    Viterbi over the stack's depth, for all sentences at once: a left word pushes and a right gap pops.
+    """
+    counts = 2 * (cuts[1:] - cuts[:-1]) - 1
+    scores = np.concatenate([word_scores, gap_scores], axis=1, dtype=np.float64).reshape(-1, 2)
+    leads = (scores[:, 1] - scores[:, 0]).take(2 * cuts[:-1] + np.arange(counts.max())[:, None], mode="clip")
+    # Depths 1 and up stand between two impossible rows; the first word is always pushed.
+    best = np.full((_DEEPEST_STACK + 2, len(counts)), _IMPOSSIBLE)
+    best[1] = 0
+    same, deeper, shallower = best[1:-1], best[2:], best[:-2]
+    went_right = np.zeros((len(leads), *same.shape), dtype=bool)
+    moves = cycle([(same, deeper), (shallower, same)])  # before a left and a right gap, and then a word
+    for lead, choices, (left, before_right) in zip(leads[1:], went_right[1:], moves, strict=False):
+        right = before_right + lead
+        np.greater(right, left, choices)
+        same[:] = np.maximum(left, right)
+    sides = bytearray(len(scores))
+    for sentence, (first, count) in enumerate(zip((2 * cuts).tolist(), counts.tolist(), strict=False)):
+        taken, depth = went_right[:count, :, sentence].tobytes(), 0
+        sides[first + count] = 1
         for step in range(count - 1, 0, -1):
-            path[step] = is_right = bool(choices[step * _DEEPEST_STACK + depth])
-            depth += is_right if step % 2 else is_right - 1
-        paths.append(path)
-    return paths
+            sides[first + step] = is_right = taken[step * _DEEPEST_STACK + depth]
+            depth += is_right if step & 1 else is_right - 1
+    both = np.frombuffer(sides, np.int8)
+    return both[::2], both[1::2]
 
 
-def _in_preorder(nodes: list[_Node]) -> Trees:
-    trees, parent = Trees(), -1
-    for node in sorted(nodes, key=lambda node: (node.start, -node.end)):
-        while parent >= 0 and trees.ends[parent] <= node.start:
-            parent = trees.parents[parent]
-        for label in node.labels:
-            trees.labels.append(label)
-            trees.starts.append(node.start)
-            trees.ends.append(node.end)
-            trees.parents.append(parent)
-            parent = len(trees.labels) - 1
-    return trees
+def _gap_spans(word_sides: Array, gap_sides: Array) -> tuple[Array, Array, Array]:
+    """The gaps inside sentences, and the start and end of each one's node.
+
+    A node starts at the word that pushed its left child, and ends at the next right word on its own level.
+    """
+    size = len(word_sides)
+    after_gaps = (1 - word_sides - gap_sides).cumsum()  # the stack's depth
+    (inner,) = after_gaps.nonzero()
+    levels = (after_gaps + gap_sides) * size + np.arange(size)
+    pushes, finishes = np.sort(levels[word_sides == 0]), np.sort(levels[word_sides == 1])
+    starts = pushes[pushes.searchsorted(levels[inner], "right") - 1]
+    lasts = finishes[finishes.searchsorted(after_gaps[inner] * size + inner, "right")]
+    return inner, starts % size, lasts % size + 1
+
+
+def _parents(starts: Array, ends: Array) -> Array:
+    """Of nested spans in preorder: the last before each that is one level higher, or -1."""
+    size = len(starts)
+    nodes = np.arange(size)
+    depths = nodes - np.sort(ends).searchsorted(starts, "right")
+    levels = np.sort(depths * size + nodes)
+    return np.where(depths, levels[levels.searchsorted((depths - 1) * size + nodes) - 1] % size, -1)

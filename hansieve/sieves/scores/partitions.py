@@ -148,4 +148,6 @@ class Views:
         wanted = (attributes + theirs) * size + own
         # Skip one holder of the value if the anaphor itself is in that entity.
         found = held.take(held.searchsorted(wanted) + (partition[anaphors] == theirs), mode="wrap")
-        return features | dict(zip([f"has_{name}" for name in _HELD], (found == wanted) & (own > 0), strict=True))
+        return features | dict(
+            zip([f"has_{name}" for name in _HELD], (found == wanted) & (own > 0), strict=True)
+        )
