@@ -36,8 +36,7 @@ def read_trees(bits: Sequence[str], sentences: Sequence[Span]) -> Trees:
     labels, starts, ends, parents = trees.labels, trees.starts, trees.ends, trees.parents
     for first, last in sentences:
         node = -1
-        for word in range(first, last):
-            parsed = _tree_bit(bits[word])
+        for word, parsed in enumerate(map(_tree_bit, bits[first:last]), first):
             if parsed is None:
                 raise BracketError(word, f"'{bits[word]}' is not a piece of a tree, such as (NP* or *))")
             for label in parsed[0]:

@@ -1,19 +1,19 @@
 """CoNLL-2012: a word a line between `#begin document` and `#end document`, chains in the last column."""
 
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
-from itertools import accumulate, chain, compress, islice, pairwise
+from functools import cached_property, lru_cache
+from itertools import accumulate, chain, compress, count, islice, pairwise
+from operator import ne
 
 from hansieve.document import Chains, Document, Result, distinct, text_spans, word_spans
 from hansieve.errors import located
 from hansieve.formats import brackets, identifiers
 from hansieve.formats.record import Record, sentence_words, tokenised
 
-WORD, TAG, TREE, SPEAKER, NAME = 3, 4, 5, 9, 10
+WORD, TAG, TREE, SPEAKER, NAME, CHAIN = _READ = 3, 4, 5, 9, 10, -1
 MAX_LINES = 5_000_000
 MAX_CELLS = 20_000_000
 MAX_COLUMNS = 1_000
@@ -24,6 +24,7 @@ _ENDS_IN_TAB = re.compile(r"\t(?=\r|\n)")
 _CHAIN_THEN_TAB = re.compile(r"(?:\(\d+|\d\))\t+[\r\n]")
 _ABSENT = frozenset({"-", "_", "*", "na", "NA", ""})
 _NAME_MARKS = frozenset("()*")
+_tag = lru_cache(maxsize=1 << 10)(str.upper)  # equal tags are then one object, which compares at once
 
 
 def read(lines: Iterable[str], source: str) -> Iterator["ConllRecord"]:
@@ -85,12 +86,10 @@ class ConllRecord(Record):
             filter(None, [[row for row in run if row not in comments] for run in runs] if comments else runs)
         )
 
-    @cached_property
-    def _tables(self) -> list[tuple[list[str], int]]:
+    def _tables(self) -> Iterator[tuple[list[str], int]]:
         """For each sentence, all its cells in one list and their number a row: a column is then a slice."""
         self._check_size()
         self._fill_last_column()
-        tables = []
         for rows in self._sentence_rows:
             # A mark between the rows shows whether they are all of one width.
             cells = " \0 ".join(map(self.body.__getitem__, rows)).split()
@@ -102,8 +101,7 @@ class ConllRecord(Record):
                 row, odd = next(pair for pair in zip(rows, widths, strict=True) if pair[1] != usual)
                 problem = f"ragged columns: {odd} here, {usual} in the rest of the sentence"
                 raise self.error(f"{problem}; write - in an empty column", row + 1)
-            tables.append(_with_whole_speaker(cells, width))
-        return tables
+            yield _with_whole_speaker(cells, width)
 
     def _check_size(self) -> None:
         """Cells take far more memory than their characters, so they are counted before they are kept."""
@@ -119,7 +117,7 @@ class ConllRecord(Record):
     def _fill_last_column(self) -> None:
         """Put - in a last cell that is empty after its tab, which the reference scorer reads as no chain."""
         body = self.body
-        if not _ENDS_IN_TAB.search(text := "".join(body)):
+        if "\t" not in (text := "".join(body)) or not _ENDS_IN_TAB.search(text):
             return
         has_stray_tabs = bool(_CHAIN_THEN_TAB.search(text))
         for rows in self._sentence_rows:
@@ -131,17 +129,17 @@ class ConllRecord(Record):
                     body[row] = _ENDS_IN_TAB.sub("\t-", body[row])
 
     @cached_property
-    def _narrowest(self) -> int:
-        return min((width for _, width in self._tables), default=sys.maxsize)
-
-    def _sentence_columns(self, index: int) -> list[list[str]] | None:
-        """A column by sentence, unless the file is too narrow to have it before the last."""
-        if self._narrowest < index + 3:
-            return None
-        return [cells[index::width] for cells, width in self._tables]
+    def _columns(self) -> dict[int, list[str]]:
+        """Those that are read, unless a sentence is too narrow to have one before its last."""
+        columns: dict[int, list[str]] = {index: [] for index in _READ}
+        for cells, width in self._tables():
+            for index, column in columns.items():
+                if index < width - 2:
+                    column += cells[index % (width - 1) :: width]
+        return {index: column for index, column in columns.items() if len(column) == self._length}
 
     def _layer(self, index: int) -> list[str] | None:
-        column = list(chain.from_iterable(self._sentence_columns(index) or []))
+        column = self._columns.get(index, [])
         return None if _ABSENT.issuperset(column) else column
 
     @contextmanager
@@ -164,7 +162,7 @@ class ConllRecord(Record):
     def extras(self) -> Iterator[str]:
         columns = [
             cells[index::width]
-            for cells, width in self._tables
+            for cells, width in self._tables()
             for index in range(TREE + 1, width - 2)
             if index not in (SPEAKER, NAME)
         ]
@@ -174,19 +172,18 @@ class ConllRecord(Record):
             yield "comments"
 
     @property
-    def words(self) -> list[str | None]:
+    def words(self) -> Sequence[str | None]:
         """The word column; None for each word of a file that has only names and chains."""
-        return list(chain.from_iterable(self._sentence_columns(WORD) or [[None] * self._length]))
+        return self._columns.get(WORD) or [None] * self._length
 
-    @property
+    @cached_property
     def _length(self) -> int:
         return sum(map(len, self._sentence_rows))
 
     @cached_property
     def word_chains(self) -> Chains:
-        cells = chain.from_iterable(cells[width - 2 :: width] for cells, width in self._tables)
         with self._locating():
-            return brackets.read_chains(list(cells))
+            return brackets.read_chains(self._columns[CHAIN])
 
     @cached_property
     def chains(self) -> Chains:
@@ -194,21 +191,21 @@ class ConllRecord(Record):
 
     @cached_property
     def document(self) -> Document:
-        words = self._sentence_columns(WORD)
+        words, speakers = self._columns.get(WORD), self._columns.get(SPEAKER)
         if words is None:
-            narrow = min(zip(self._tables, self._sentence_rows, strict=True), key=lambda pair: pair[0][1])
+            narrow = min(zip(self._tables(), self._sentence_rows, strict=True), key=lambda pair: pair[0][1])
             problem = "too few columns: the word goes in the fourth, and coreference (or -) in the last"
             raise self.error(problem, narrow[1][0] + 1)
         tags, tree_bits, name_bits = self._layer(TAG), self._layer(TREE), self._layer(NAME)
-        sentences = list(pairwise(accumulate(map(len, words), initial=0)))
-        speakers = self._sentence_columns(SPEAKER)
+        sentences = list(pairwise(accumulate(map(len, self._sentence_rows), initial=0)))
         with self._locating():
             return Document.from_words(
-                words,
+                [words[start:end] for start, end in sentences],
                 name=self.name,
                 genre=self.genre,
-                speakers=speakers and ["" if column[0] in _ABSENT else column[0] for column in speakers],
-                tags=tags and list(map(str.upper, tags)),
+                speakers=speakers
+                and ["" if speakers[at] in _ABSENT else speakers[at] for at, _ in sentences],
+                tags=tags and list(map(_tag, tags)),
                 trees=brackets.read_trees(tree_bits, sentences) if tree_bits else None,
                 names=brackets.read_names(name_bits) if name_bits else None,
             )
@@ -216,13 +213,11 @@ class ConllRecord(Record):
     def with_chains(self, chains: Chains) -> str:
         """The record's own lines with only the last column changed."""
         cells = brackets.write_chains(word_spans(chains, self.document.words or []), self._length)
-        old_cells = chain.from_iterable(cells[width - 2 :: width] for cells, width in self._tables)
-        body = self.body.copy()
+        old_cells, body = self._columns[CHAIN], self.body.copy()
         rows = list(chain.from_iterable(self._sentence_rows))
-        for row, old, new in zip(rows, old_cells, cells, strict=True):
-            if old != new:
-                before, _, after = body[row].rpartition(old)
-                body[row] = before + new + after
+        for changed in compress(count(), map(ne, old_cells, cells)):
+            before, _, after = body[rows[changed]].rpartition(old_cells[changed])
+            body[rows[changed]] = f"{before}{cells[changed]}{after}"
         # The reference scorer looks for chains in everything after the last tab.
         if _CHAIN_LOOKALIKE.search(self.document.text):
             for row, word, cell in zip(rows, self.words, cells, strict=True):

@@ -57,12 +57,12 @@ class Lines:
             with _open_bytes(path) as stream:
                 for text in self._whole_lines(stream, codec):
                     lines = io.StringIO(text, newline="").readlines()
-                    last = len(lines) - 1
+                    last, is_sound = len(lines) - 1, is_decoded(text)
                     while last > 0 and lines[last].isspace():
                         last -= 1
                     for run, is_drained in ((lines[:last], False), (lines[last:], can_wait)):
                         self.is_drained = is_drained
-                        yield run if is_decoded("".join(run)) else self._checked(run)
+                        yield run if is_sound else self._checked(run)
                         self._count += len(run)
         except UnicodeError as error:
             raise located(self.source, self._count + 1, self._undecodable) from error
@@ -126,7 +126,7 @@ def _open_bytes(path: Path) -> AbstractContextManager[IO[bytes]]:
 def is_decoded(text: str) -> bool:
     """False for undecodable bytes, and for the NULs that UTF-16 shows when it is read as UTF-8."""
     try:
-        text.encode("utf-32")
+        text.encode("utf-16")
     except UnicodeEncodeError:
         return False
     return "\0" not in text

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
+from operator import itemgetter
 
 from hansieve.document import Document, Span, Trees
 from hansieve.lexicon import Lexicon
@@ -31,8 +32,8 @@ class Syntax:
     @cached_property
     def sentence_cuts(self) -> list[int]:
         """Each sentence's first word, and then the number of words."""
-        starts = [start for start, _ in self._document.words or []]
-        return [*[bisect_left(starts, start) for start, _ in self._document.sentences or []], len(starts)]
+        words, sentences = self._document.words or [], self._document.sentences or []
+        return [*[bisect_left(words, start, key=itemgetter(0)) for start, _ in sentences], len(words)]
 
     @cached_property
     def sentence_of(self) -> list[int]:

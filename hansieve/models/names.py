@@ -32,12 +32,14 @@ _MIXER = np.uint32(0x9E3779B1)
 
 
 @lru_cache(maxsize=1 << 16)
+def _hash(part: str) -> int:
+    return crc32(part.encode("utf-8", "replace"))
+
+
+@lru_cache(maxsize=1 << 16)
 def _properties(word: str, tag: str) -> bytes:
     shape = f"{min(len(word), 6)}{word.isascii()}{word[0].isnumeric()}{listed('name_dot')[0] in word}"
-    parts = [
-        crc32(part.encode(errors="replace")) for part in (word, word[0], word[-1], word[-2:], shape, tag)
-    ]
-    return struct.pack("=6I", *parts)
+    return struct.pack("=6I", *map(_hash, (word, word[0], word[-1], word[-2:], shape, tag)))
 
 
 def features(words: Sequence[str], tags: Sequence[str]) -> Array:

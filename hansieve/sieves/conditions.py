@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
+from operator import not_
 from typing import Any, ClassVar
 
 from hansieve.mention.relations import RELATIONS
@@ -27,9 +29,8 @@ class MentionCondition:
 
     def filter(self, mentions: Mentions, rows: Rows, negated: bool) -> list[int]:
         column, holds = mentions[self.attribute], self.holds
-        if negated:
-            return [row for row in rows if not holds(column[row])]
-        return [row for row in rows if holds(column[row])]
+        verdicts = map(holds, column if len(rows) == len(column) else [column[row] for row in rows])
+        return list(compress(rows, map(not_, verdicts) if negated else verdicts))
 
 
 class PairCondition(ABC):

@@ -1,7 +1,7 @@
 """The one place where links are made: each sieve in turn, each link by a named rule, past every veto."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import repeat
+from itertools import filterfalse, repeat
 
 from hansieve.mention.table import Mentions
 from hansieve.sieves.indexes import Rows
@@ -17,11 +17,11 @@ Attempt = tuple[int, Rule, Test]
 
 def prune(mentions: Mentions, filters: Iterable[Filter]) -> Mentions:
     """Drop the phrases that any filter matches."""
-    rows: Rows = range(len(mentions))
-    for each in filters:
-        if dropped := set(passing(mentions, each.terms, rows)).intersection(mentions.phrase_rows):
-            rows = [row for row in rows if row not in dropped]
-    return mentions.select(rows) if len(rows) < len(mentions) else mentions
+    rows = range(len(mentions))
+    dropped = set().union(*(passing(mentions, each.terms, rows) for each in filters))
+    if dropped and (dropped := dropped.intersection(mentions.phrase_rows)):
+        return mentions.select(list(filterfalse(dropped.__contains__, rows)))
+    return mentions
 
 
 def link(mentions: Mentions, rulebook: Rulebook, rankers: Rankers) -> Linkage:

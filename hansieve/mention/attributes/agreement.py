@@ -1,5 +1,8 @@
 """Person, number, gender and animacy: from rules first, then from the labels learned for each head."""
 
+from collections.abc import Mapping
+from functools import lru_cache
+
 from hansieve.document import THING_TYPES
 from hansieve.mention.table import Column, Mentions, attribute
 
@@ -8,9 +11,14 @@ _INANIMATE_TYPES = frozenset({*THING_TYPES, "DATE", "TIME"})
 _NUMBER_REACH = 8  # words before the head in which a numeral or determiner can count it
 
 
-def _labelled(mentions: Mentions, **lists: str) -> dict[str, str]:
+def _labelled(mentions: Mentions, **lists: str) -> Mapping[str, str]:
     """Each word of the named lists, with its label. A later list wins."""
-    return {word: label for name, label in lists.items() for word in mentions.lexicon.lists[name]}
+    return _by_word(*[(mentions.lexicon.lists[name], label) for name, label in lists.items()])
+
+
+@lru_cache
+def _by_word(*lists: tuple[frozenset[str], str]) -> Mapping[str, str]:
+    return {word: label for words, label in lists for word in words}
 
 
 @attribute(values=("first", "second", "third"))
@@ -87,11 +95,11 @@ def marked_gender(mentions: Mentions) -> Column:
 def marked_animacy(mentions: Mentions) -> Column:
     """Animacy that a pronoun, a name's type, a gendered word or a suffix such as 者 shows."""
     lists = mentions.lexicon.lists
-    known: dict[str, str | None] = dict.fromkeys(lists["neutral_pronouns"])
-    known = (
-        _labelled(mentions, first_person="animate", second_person="animate", third_person="animate") | known
-    )
-    known |= _labelled(mentions, inanimate_pronouns="inanimate")
+    known = {
+        **_labelled(mentions, first_person="animate", second_person="animate", third_person="animate"),
+        **dict.fromkeys(lists["neutral_pronouns"]),
+        **_labelled(mentions, inanimate_pronouns="inanimate"),
+    }
     suffixes = lists["person_suffixes"]
     rows = zip(mentions["head"], mentions["name_type"], mentions["marked_gender"], strict=True)
     return [

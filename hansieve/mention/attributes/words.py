@@ -1,6 +1,7 @@
 """The words inside a mention."""
 
-from collections.abc import Container, Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 
 from hansieve.mention.table import Column, Mentions, attribute
 
@@ -11,32 +12,32 @@ _MOST_WORDS = 60  # of a mention's last words are compared, so that nested phras
 def _shared(sets: Iterable[frozenset[str]]) -> Column:
     """Equal sets as one object: even an empty one takes 200 bytes."""
     seen: dict[frozenset[str], frozenset[str]] = {}
-    return [seen.setdefault(each, each) for each in sets]
+    return [seen.setdefault(each, each) if each else NOTHING for each in sets]
 
 
-def _words_before_head(mentions: Mentions, eligible: Container[int]) -> Column:
-    words = mentions.syntax.words
-    return _shared(
-        frozenset([words[word] for word in range(max(start, head - _MOST_WORDS), head) if word in eligible])
-        if start < head
-        else NOTHING
-        for (start, _), head in zip(mentions.spans, mentions["head_position"], strict=True)
-    )
+def _words_before_head(mentions: Mentions, eligible: Sequence[int]) -> Column:
+    """`eligible` are the positions of the words that count, in order."""
+    words = list(map(mentions.syntax.words.__getitem__, eligible))
+
+    def between(start: int, end: int) -> frozenset[str]:
+        first = bisect_left(eligible, start if end - start < _MOST_WORDS else end - _MOST_WORDS)
+        return frozenset(words[first : bisect_left(eligible, end, first)])
+
+    rows = zip(mentions.spans, mentions["head_position"], strict=True)
+    return _shared(between(start, head) if start < head else NOTHING for (start, _), head in rows)
 
 
 @attribute("set")
 def content_words(mentions: Mentions) -> Column:
     """The words before the head, but for determiners, classifiers, particles and punctuation."""
-    syntax = mentions.syntax
-    return _words_before_head(
-        mentions, set(range(len(syntax.tags))).difference(syntax.tagged("function_word"))
-    )
+    tags, empty = mentions.syntax.tags, mentions.syntax.of_classes("function_word")
+    return _words_before_head(mentions, [word for word, tag in enumerate(tags) if tag not in empty])
 
 
 @attribute("set")
 def modifiers(mentions: Mentions) -> Column:
     """The nouns, adjectives, numerals, verbs and pronouns before the head."""
-    return _words_before_head(mentions, set(mentions.syntax.tagged("modifier")))
+    return _words_before_head(mentions, mentions.syntax.tagged("modifier"))
 
 
 @attribute("set")
@@ -44,14 +45,14 @@ def numerals(mentions: Mentions) -> Column:
     """The numerals and dates before the head, but for 一."""
     syntax, articles = mentions.syntax, mentions.lexicon.lists["articles"]
     return _words_before_head(
-        mentions, {word for word in syntax.tagged("numeral") if syntax.words[word] not in articles}
+        mentions, [word for word in syntax.tagged("numeral") if syntax.words[word] not in articles]
     )
 
 
 @attribute("set")
 def proper_modifiers(mentions: Mentions) -> Column:
     """The proper nouns before the head, which are mostly places."""
-    return _words_before_head(mentions, set(mentions.syntax.tagged("proper_noun")))
+    return _words_before_head(mentions, mentions.syntax.tagged("proper_noun"))
 
 
 @attribute("set")
