@@ -233,3 +233,13 @@ def test_importing_hansieve_imports_no_extra():
     code = """import sys, hansieve.cli; from hansieve import *; hansieve.cli.parser()
 print(*{'spacy', 'stanza', 'jieba', 'torch'} & sys.modules.keys())"""
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "\n"
+
+
+@pytest.mark.parametrize("knowledge", [{"names": {"李明": "PERSON"}}, {"mentions": [[0, 2]]}])
+def test_a_given_name_swallows_no_character(fast, knowledge):
+    assert fast("李明身在他乡，他很想家。", knowledge).clusters_strings == [["李明", "他"]]
+
+
+def test_no_subject_is_dropped_before_a_given_name(fast):
+    result = fast("好想来开了新店。好想来正在研究数据库。", {"names": {"好想来": "ORG"}})
+    assert (result.clusters_strings, result.dropped) == ([["好想来", "好想来"]], ())

@@ -27,7 +27,7 @@ def known(mentions: Mentions) -> Column:
 
 @attribute("flag")
 def contradicted(mentions: Mentions) -> Column:
-    """Whether the span cuts across a given mention, or is not given though all mentions are."""
+    """Whether the span cuts across a given mention or misspells one, or is not given though all are."""
     known, given = mentions.known, mentions.known_spans
     if known and known.only_mentions:
         return [span not in given for span in mentions.spans]
@@ -36,14 +36,20 @@ def contradicted(mentions: Mentions) -> Column:
         for cut in range(start + 1, end):
             around.setdefault(cut, []).append((start, end))
     return [
-        (start in around or end in around)
-        and (start, end) not in given
+        (start, end) not in given
         and (
             any(its_end < end for _, its_end in around.get(start, ()))
             or any(its_start > start for its_start, _ in around.get(end, ()))
+            or ((start, end - 1) in given and _swallows_last_word(mentions, row))
         )
-        for start, end in mentions.spans
+        for row, (start, end) in enumerate(mentions.spans)
     ]
+
+
+def _swallows_last_word(mentions: Mentions, row: int) -> bool:
+    """Whether the span is taken whole for a personal name, whose last word is a single character."""
+    is_name = mentions["name_type"][row] == "PERSON" and mentions["name"][row] == mentions["text"][row]
+    return is_name and len(mentions.syntax.words[mentions.spans[row][1] - 1]) == 1
 
 
 @attribute("flag")

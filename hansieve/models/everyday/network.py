@@ -15,7 +15,7 @@ from hansieve.models.members import JudgingMember
 from hansieve.models.network import Network, Reading
 from hansieve.models.proposals import GAP, LIKELY_NAME, PHRASE, QUOTATION, TRAITS, Proposals
 from hansieve.models.scorer import sigmoid
-from hansieve.models.search import IMPOSSIBLE
+from hansieve.models.search import IMPOSSIBLE, ranges
 from hansieve.models.vocabulary import Vocabulary
 
 _NEGLIGIBLE_LOGIT = -5.5  # a link that is this much worse than its anaphor's best choice is dropped
@@ -31,6 +31,8 @@ class PageReading(Reading):
         spans, logits = self._found(EVERYDAY, cuts, given, least)
         edges = self.edges.copy()
         edges[~cuts[:-1], shortlist.GAP_BEFORE] = -np.inf
+        if given is not None:  # a dropped subject stands before a verb, not before or in what the user gave
+            edges[ranges(*given.T)[1], shortlist.GAP_BEFORE] = -np.inf
         found = shortlist.shortlist(self.passage, spans, logits[:, 0], edges)
         if not len(found.spans):
             return Proposals.none()
