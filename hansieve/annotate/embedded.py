@@ -17,6 +17,7 @@ from hansieve.document import Document, Span, Trees
 from hansieve.knowledge.terms import KnownTerm
 from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters, run_cuts
+from hansieve.models.graphs import release_memory
 from hansieve.models.members import ANY_GENRE, PLAIN_TEXT
 from hansieve.models.network import Network, Reading
 from hansieve.models.proposals import Proposals
@@ -26,6 +27,7 @@ _SURE_MENTION_LOGIT = -1.0  # the ends of a mention this likely are word boundar
 # The least that a user's mention scores. A name may stand alone; those of a full list seldom do.
 _GIVEN_MENTION_LOGIT, _ONLY_MENTION_LOGIT = 0.0, 3.0
 _LONGEST_PIECE = 1500  # characters
+_BOOK = 50_000  # characters, from which the later stages have a use for the memory that the network took
 _ALPHANUMERIC = np.array([chr(code).isalnum() for code in range(128)])
 
 
@@ -96,8 +98,8 @@ class NetworkPass:
         inside: Array = self._mentions[(self._mentions[:, 0] >= start) & (self._mentions[:, 1] <= end)]
         return inside - start
 
-    def run(self) -> Iterator[tuple[Document, Proposals | None]]:
-        """Each document of the batch with the layers that it lacked, and its proposals."""
+    def _read(self) -> Proposals:
+        """Cut and label the words, and return the proposals, over characters."""
         found: list[tuple[int, int, Proposals]] = []
         for start, new, end in self._characters.passages():
             reading = self._network.read(self._characters[start:end])
@@ -112,12 +114,19 @@ class NetworkPass:
                 self._cuts[new:end] |= wanted[new - start : -1] & self._allowed[new:end]
             if self._labels:
                 self._label(reading, self._words(new, end) - start)
+        return Proposals.joined(found)
+
+    def run(self) -> Iterator[tuple[Document, Proposals | None]]:
+        """Each document of the batch with the layers that it lacked, and its proposals."""
+        found = self._read()
+        if len(self._characters) > _BOOK:
+            release_memory()
         words = self._words(0, len(self._characters))
         starts = np.array(self._batch.starts)
         first_chars = np.searchsorted(self._characters.offsets, starts)
         first_words = self._first_words(words, first_chars)
         proposals = (
-            Proposals.joined(found).over_words(words, first_chars).by_text(first_words, starts)
+            found.over_words(words, first_chars).by_text(first_words, starts)
             if self._propose
             else repeat(None)
         )

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 
-from hansieve.archive import Array
+import numpy as np
+
+from hansieve.archive import Array, pack
 
 
 @cache
@@ -30,6 +33,16 @@ class Graph:
         self._session = onnxruntime.InferenceSession(serialised.tobytes(), options, ["CPUExecutionProvider"])
         self._inputs = [node.name for node in self._session.get_inputs()]
 
-    def __call__(self, inputs: Mapping[str, Array]) -> list[Array]:
-        outputs: list[Array] = self._session.run(None, {name: inputs[name] for name in self._inputs})
+    def __call__(self, inputs: Mapping[str, Array], options: object = None) -> list[Array]:
+        outputs: list[Array] = self._session.run(None, {name: inputs[name] for name in self._inputs}, options)
         return outputs
+
+
+def release_memory() -> None:
+    """Give back the arena's idle part. ONNX Runtime does so only after a run, so one of its samples is run."""
+    from onnxruntime import RunOptions, datasets
+
+    options = RunOptions()
+    options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+    sample = Graph(pack(Path(datasets.get_example("sigmoid.onnx")).read_bytes()))
+    sample({"x": np.zeros((3, 4, 5), dtype=np.float32)}, options)
