@@ -4,10 +4,10 @@ from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
+from hansieve.archive import Array
 from hansieve.mention.attributes.learned import proposals_of
 from hansieve.mention.table import Mentions
 from hansieve.models.characters import run_cuts
@@ -31,17 +31,23 @@ class Choices:
         rows = linked_rows(mentions)
         kept = (rows >= 0).all(axis=1) & (chances > NEGLIGIBLE / 3)
         anaphors = rows[kept, 0]
-        self.antecedents = array("i", rows[kept, 1].astype(np.intc).tobytes())
+        self.antecedents = _compact(rows[kept, 1])
         self.chances = array("d", chances[kept].tobytes())
         cuts = run_cuts(anaphors)  # an anaphor's links stand together
-        self.places = dict(zip(anaphors[cuts[:-1]].tolist(), pairwise(cuts.tolist()), strict=True))
+        owners, bounds = anaphors[cuts[:-1]], np.zeros((2, len(mentions)), dtype=np.intc)
+        bounds[:, owners] = cuts[:-1], cuts[1:]
+        self.anaphors, self.starts, self.ends = map(_compact, (owners, *bounds))
 
     def __contains__(self, anaphor: int) -> bool:
-        return anaphor in self.places
+        return self.ends[anaphor] > 0
 
     def __getitem__(self, anaphor: int) -> Iterator[tuple[int, float]]:
-        start, end = self.places[anaphor]
+        start, end = self.starts[anaphor], self.ends[anaphor]
         return zip(self.antecedents[start:end], self.chances[start:end], strict=True)
+
+
+def _compact(numbers: Array) -> "array[int]":
+    return array("i", numbers.astype(np.intc).tobytes())
 
 
 def choices_of(state: State) -> Choices:
@@ -56,32 +62,35 @@ class PooledLinks:
 
     def __init__(self, state: State) -> None:
         choices, of, is_first = choices_of(state), state.entities.of, state.entities.is_first
-        self._antecedents, self._scores = choices.antecedents, array("d", [0]) * len(choices.chances)
-        self._places = {row: place for row, place in choices.places.items() if is_first[row]}  # yet to link
+        self._choices, self._scores = choices, array("d", [0]) * len(choices.chances)
+        unlinked = filter(is_first.__getitem__, choices.anaphors)
         joins: dict[int, int] = {}
-        for anaphor in sorted(self._places, key=state.mentions["turn"].__getitem__):
+        for anaphor in sorted(unlinked, key=state.mentions["turn"].__getitem__):
             options = [(joins.get(of[row], of[row]), chance) for row, chance in choices[anaphor]]
             totals: defaultdict[int, float] = defaultdict(float)
             for entity, chance in options:
                 totals[entity] += chance
-            for place, (entity, chance) in enumerate(options, self._places[anaphor][0]):
+            for place, (entity, chance) in enumerate(options, choices.starts[anaphor]):
                 self._scores[place] = 0.99 * totals[entity] + 0.01 * chance  # its likeliest stays ahead
             best = max(totals, key=totals.__getitem__)
             if totals[best] > 1 - sum(totals.values()):
                 joins[of[anaphor]] = best
 
     def score(self, anaphor: int, antecedent: int) -> float:
+        choices = self._choices
         try:
-            return self._scores[self._antecedents.index(antecedent, *self._places[anaphor])]
-        except (KeyError, ValueError):
+            place = choices.antecedents.index(antecedent, choices.starts[anaphor], choices.ends[anaphor])
+        except ValueError:
             return 0
+        return self._scores[place]
 
     def candidates(self, anaphors: Rows, antecedents: Rows, above: float) -> Candidates:
-        rows, scores, places = self._antecedents, self._scores, self._places
+        choices, scores = self._choices, self._scores
+        places = ((row, range(choices.starts[row], choices.ends[row])) for row in anaphors)
         listed = {
-            anaphor: array("i", [rows[place] for place in range(*places[anaphor]) if scores[place] > above])
-            for anaphor in anaphors
-            if anaphor in places
+            anaphor: likely
+            for anaphor, own in places
+            if (likely := [choices.antecedents[place] for place in own if scores[place] > above])
         }
         return among(listed, anaphors, antecedents)
 
@@ -91,18 +100,17 @@ class NamePairs:
         mentions, self._of, self._pool = state.mentions, state.entities.of, state.pool("name")
         self._names = names = mentions["name"]
         proposals, rows = proposals_of(mentions), linked_rows(mentions)
-        numbers: dict[str, int] = {}
-        codes = [numbers.setdefault(name, len(numbers) + 1) if name else 0 for name in names]
-        ours, theirs = np.array([*codes, 0], dtype=np.int32)[rows].T
+        distinct = ["", *dict.fromkeys(filter(None, names))]
+        numbers = {name: number for number, name in enumerate(distinct)}
+        ours, theirs = np.array([*(numbers.get(name, 0) for name in names), 0], dtype=np.int32)[rows].T
         kept = (ours > 0) & (theirs > 0) & (ours != theirs)
-        votes: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
-        for (one, other), vote in zip(
-            rows[kept].tolist(), sigmoid(proposals.pair_logits[kept]).tolist(), strict=True
-        ):
-            votes[min(names[one], names[other]), max(names[one], names[other])].append(vote)
+        keys = np.minimum(ours, theirs)[kept] * np.int64(len(distinct)) + np.maximum(ours, theirs)[kept]
+        pairs, groups = np.unique(keys, return_inverse=True)
+        means = np.bincount(groups, sigmoid(proposals.pair_logits[kept])) / np.bincount(groups)
         self._means: defaultdict[str, dict[str, float]] = defaultdict(dict)
-        for (first, second), cast in votes.items():
-            self._means[first][second] = self._means[second][first] = sum(cast) / len(cast)
+        for pair, mean in zip(pairs.tolist(), means.tolist(), strict=True):
+            first, second = distinct[pair // len(distinct)], distinct[pair % len(distinct)]
+            self._means[first][second] = self._means[second][first] = mean
 
     def score(self, anaphor: int, antecedent: int) -> float | None:
         ours = self._pool[self._of[anaphor]]
