@@ -109,10 +109,10 @@ def name_span(mentions: Mentions) -> Column:
         return words[head] if tag in proper else None
 
     by_network = _by_network(mentions)
-    proposed = traits_of(mentions)["name"].tolist() if any(by_network) else []
+    proposed = traits_of(mentions)["name"] if any(by_network) else []
     rows = enumerate(zip(mentions.spans, mentions["head_position"], mentions["head_tag"], types, strict=True))
     return [
-        (name_type and tuple(proposed[row])) if by_network[row] else tagged(start, head, tag, name_type)
+        (name_type and tuple(proposed[row].tolist())) if by_network[row] else tagged(start, head, tag, name_type)
         for row, ((start, _), head, tag, name_type) in rows
     ]
 
