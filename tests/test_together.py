@@ -80,3 +80,10 @@ def test_the_results_before_a_bad_text_are_not_lost(fast, bad, error):
     assert next(results).clusters_strings == [["王磊", "他"]]
     with pytest.raises(error):
         next(results)
+
+
+def test_giving_back_memory_after_a_book_changes_no_result(fast, monkeypatch):
+    story = "林晓雯是校长，她在这里工作了二十年。"
+    before = fast(story).entities
+    monkeypatch.setattr("hansieve.annotate.embedded._BOOK", 10)
+    assert fast(story).entities == fast(story).entities == before != ()

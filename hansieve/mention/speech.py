@@ -154,7 +154,7 @@ class Speech:
         for word in range(max(start, end - _REPORTING_REACH), end):
             if syntax.words[word] in self._lexicon.lists["addressing_words"]:
                 spans = [(word + 1, word + 1 + length) for length in range(5, 0, -1)]
-                return next((span for span in spans if span in syntax.node_at), None)
+                return next((span for span in spans if syntax.node_at(span) is not None), None)
         return None
 
     def _identity(self, span: Span) -> Speaker:

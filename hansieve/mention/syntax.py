@@ -54,15 +54,28 @@ class Syntax:
         return sorted({*breaks, *self.sentence_cuts})
 
     @cached_property
-    def nominal_nodes(self) -> Sequence[int]:
-        nominal = self.of_classes("noun_phrase", "quantity_phrase", "determiner_phrase")
-        return array("i", [node for node, label in enumerate(self.trees.labels) if label in nominal])
+    def _nominal(self) -> set[str]:
+        return self.of_classes("noun_phrase", "quantity_phrase", "determiner_phrase")
 
     @cached_property
-    def node_at(self) -> dict[Span, int]:
-        """The highest nominal phrase over each span that has one."""
-        starts, ends = self.trees.starts, self.trees.ends
-        return {(starts[node], ends[node]): node for node in reversed(self.nominal_nodes)}
+    def nominal_nodes(self) -> Sequence[int]:
+        nominal = self._nominal
+        return array("i", [node for node, label in enumerate(self.trees.labels) if label in nominal])
+
+    def node_at(self, span: Span) -> int | None:
+        """The highest nominal phrase over exactly these words."""
+        (start, end), trees = span, self.trees
+        for node in range(bisect_left(trees.starts, start), len(trees.starts)):
+            if trees.starts[node] > start:
+                break
+            if trees.ends[node] == end and trees.labels[node] in self._nominal:
+                return node
+        return None
+
+    def node_for(self, span: Span) -> int:
+        """`node_at`, or else the smallest phrase that holds the first word."""
+        node = self.node_at(span)
+        return self.node_over(span[0]) if node is None else node
 
     def span_of(self, node: int) -> Span:
         return self.trees.starts[node], self.trees.ends[node]

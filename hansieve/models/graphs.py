@@ -39,7 +39,7 @@ class Graph:
 
 
 def release_memory() -> None:
-    """Give back the arena's idle part. ONNX Runtime does so only after a run, so one of its samples is run."""
+    """Give back the arena's idle part. ONNX Runtime does that only after a run, hence its sample graph."""
     from onnxruntime import RunOptions, datasets
 
     options = RunOptions()

@@ -125,7 +125,7 @@ def _syntax(case: Case) -> Flags:
 def _above(case: Case, span: tuple[int, int]) -> tuple[int | None, tuple[str, ...]]:
     """The highest noun phrase over a mention within its clause, and the labels of its nearest ancestors."""
     syntax, classes = case.mentions.syntax, case.mentions.lexicon.tags
-    node = syntax.node_at.get(span, syntax.node_over(span[0]))
+    node = syntax.node_for(span)
     projection, labels = None, []
     while node >= 0:
         labels.append(syntax.trees.labels[node])

@@ -40,7 +40,7 @@ def simple_expansions(case: Case, rows: Array) -> list[Tree]:
         each.sort(key=lambda child: child[0])
 
     def ancestry(span: tuple[int, int]) -> list[int]:
-        nodes = [syntax.node_at.get(span, syntax.node_over(span[0]))]
+        nodes = [syntax.node_for(span)]
         while nodes[-1] != _ABOVE_SENTENCES:
             nodes.append(trees.parents[nodes[-1]])
         return nodes

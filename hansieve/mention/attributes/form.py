@@ -112,7 +112,9 @@ def name_span(mentions: Mentions) -> Column:
     proposed = traits_of(mentions)["name"] if any(by_network) else []
     rows = enumerate(zip(mentions.spans, mentions["head_position"], mentions["head_tag"], types, strict=True))
     return [
-        (name_type and tuple(proposed[row].tolist())) if by_network[row] else tagged(start, head, tag, name_type)
+        (name_type and tuple(proposed[row].tolist()))
+        if by_network[row]
+        else tagged(start, head, tag, name_type)
         for row, ((start, _), head, tag, name_type) in rows
     ]
 

@@ -32,9 +32,7 @@ def clause(mentions: Mentions) -> Column:
 def label(mentions: Mentions) -> Column:
     """NP, QP or DP, if the mention is such a node of the tree."""
     labels = mentions.syntax.trees.labels
-    return [
-        None if node is None else labels[node] for node in map(mentions.syntax.node_at.get, mentions.spans)
-    ]
+    return [None if node is None else labels[node] for node in map(mentions.syntax.node_at, mentions.spans)]
 
 
 @attribute(values=("subject", "object", "oblique", "possessor", "modifier", "core", "conjunct", "other"))
@@ -46,7 +44,7 @@ def role(mentions: Mentions) -> Column:
     under = {label: role for name, role in _ROLES.items() for label in mentions.lexicon.tags[name]}
     roles = []
     for span in mentions.spans:
-        node = node_at.get(span)
+        node = node_at(span)
         parent = syntax.node_over(span[0]) if node is None else trees.parents[node]
         role = under.get(trees.labels[parent], "other") if parent >= 0 else "other"
         if role == "modifier" and trees.ends[parent] == span[1]:
@@ -97,7 +95,7 @@ def crossings(mentions: Mentions) -> Column:
                 node = trees.parents[node]
         return crossed
 
-    return [0 if span in syntax.node_at else count(*span) for span in mentions.spans]
+    return [count(*span) if syntax.node_at(span) is None else 0 for span in mentions.spans]
 
 
 @attribute("flag", relative=True)
