@@ -4,17 +4,24 @@ The paper's are for the test set and an older scorer, so only MUC and the direct
 """
 
 import argparse
+import json
+import tempfile
 from collections.abc import Iterable, Sequence
 from itertools import product
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 from hansieve import HansieveError, Resolver
+from hansieve.config.compiler import compile_rulebook
+from hansieve.config.loader import load_config
 from hansieve.document import Document
 from hansieve.evaluation import variants
 from hansieve.evaluation.ablation import ADDED, Outcome, ablate
 from hansieve.evaluation.metrics import CONLL_METRICS, Scores, Tally
 from hansieve.evaluation.oracles import Oracle, Trial, inputs_with_keys, trial_of
-from hansieve.evaluation.significance import compare
+from hansieve.evaluation.significance import Comparison, compare, compare_with_mean
 from hansieve.formats.record import Record
 
 MENTIONS = {
@@ -26,6 +33,7 @@ MENTIONS = {
 TREES = {"given": "System", "gold": "Gold"}
 NAMES = {"system": "System", "gold": "Gold", "none": "None"}
 ORDERS = 5
+DEPARTURES = Path(__file__).with_name("departures.yaml")
 
 # As printed in the paper. Table 2 has MUC F1 and the mean F1, for each kind of mention in the order above.
 PAPER_TABLE_2 = [
@@ -62,11 +70,27 @@ def figures(runs: Sequence[Scores]) -> list[str]:
     return [percent(sum(column) / len(runs)) for column in zip(*table, strict=True)]
 
 
+def difference(found: Comparison) -> list[str]:
+    interval = f"{100 * found.low:+z.1f} to {100 * found.high:+z.1f}"
+    return [f"{100 * found.difference:+z.1f}", interval, "< 0.001" if found.p < 0.001 else f"{found.p:.3f}"]
+
+
+def laid_over_paper(name: str, changes: dict[str, Any]) -> variants.Variant:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "changed.yaml")
+        path.write_text(json.dumps({"extends": "paper", **changes}), encoding="utf-8")
+        loaded = load_config(path)
+    return variants.Variant(
+        "changed", name, lambda analysis: compile_rulebook(loaded, analysis.document.genre)
+    )
+
+
 class Experiments:
     def __init__(self, resolver: Resolver, pairs: Sequence[tuple[Document, Record]]) -> None:
         self._resolver, self._pairs = resolver, pairs
         self._oracles: dict[tuple[str, str, str], Outcome] = {}
         self._orders: list[Outcome] = []
+        self._reversed: Outcome
         self._unlearned: Outcome
 
     def _trials(self, oracle: Oracle) -> Iterable[Trial]:
@@ -85,6 +109,7 @@ class Experiments:
         rows = []
         for trees, names in product(TREES, NAMES):
             [whole] = ablate(self._trials(Oracle("gold-boundaries", trees, names)))
+            self._oracles["gold-boundaries", trees, names] = whole
             gain = whole.scores.conll - self._oracles["system", trees, names].scores.conll
             rows.append([TREES[trees], NAMES[names], *figures([whole.scores]), f"{100 * gain:+z.1f}"])
         headings = ["Trees", "Names", *SCORE_HEADINGS[:-2], "Gain over system mentions"]
@@ -113,8 +138,12 @@ class Experiments:
 
     def tables_4_and_5(self) -> None:
         resolver, sieves = self._resolver, self._resolver.loaded.config.pipeline
-        changes = [*variants.random_orders(sieves, ORDERS, seed=0), variants.without_learning(resolver)]
-        whole, *outcomes, self._unlearned = ablate(
+        changes = [
+            *variants.random_orders(sieves, ORDERS, seed=0),
+            laid_over_paper("reversed", {"pipeline": sieves[::-1]}),
+            variants.without_learning(resolver),
+        ]
+        whole, *outcomes, self._reversed, self._unlearned = ablate(
             self._trials(Oracle(names="system")), changes, added=sieves
         )
         added = [each for each in outcomes if each.experiment == ADDED]
@@ -149,21 +178,38 @@ class Experiments:
         changed = {
             "Perfect pruning": self._oracles["perfect-pruning", "given", "system"],
             "Mentions from gold trees": self._oracles["gold-trees", "given", "system"],
+            "Gold boundaries": self._oracles["gold-boundaries", "given", "system"],
             "Gold mentions": self._oracles["gold", "given", "system"],
             "Features from gold trees": self._oracles["system", "gold", "system"],
             "Gold names": self._oracles["system", "given", "gold"],
             "Both": self._oracles["system", "gold", "gold"],
             "No names": self._oracles["system", "given", "none"],
-            **{f"Random order {number}": each for number, each in enumerate(self._orders, 1)},
             "Without learning": self._unlearned,
+            "Reversed order": self._reversed,
         }
-        rows = []
-        for name, outcome in changed.items():
-            found = compare(base.documents, outcome.documents)
-            interval = f"{100 * found.low:+z.1f} to {100 * found.high:+z.1f}"
-            p = "< 0.001" if found.p < 0.001 else f"{found.p:.3f}"
-            rows.append([name, f"{100 * found.difference:+z.1f}", interval, p])
+        rows = [
+            [name, *difference(compare(base.documents, each.documents))] for name, each in changed.items()
+        ]
+        orders = compare_with_mean(base.documents, [each.documents for each in self._orders])
+        rows.append([f"Random order, mean of {ORDERS}", *difference(orders)])
         show("Each change against the whole system", ["Change", "CoNLL F1", "95% interval", "p"], rows)
+
+    def departures(self) -> None:
+        undone = yaml.safe_load(DEPARTURES.read_text(encoding="utf-8"))
+        undone["One set of thresholds for all genres"] = {
+            "thresholds": self._resolver.loaded.config.thresholds
+        }
+        changes = [laid_over_paper(name, each) for name, each in undone.items()]
+        whole, *outcomes = ablate(self._trials(Oracle(names="system")), changes)
+        rows = [
+            [
+                each.name,
+                f"{100 * (each.scores['muc'].f1 - whole.scores['muc'].f1):+z.1f}",
+                *difference(compare(whole.documents, each.documents)),
+            ]
+            for each in outcomes
+        ]
+        show("Each departure undone", ["Change", "MUC F1", "CoNLL F1", "95% interval", "p"], rows)
 
 
 def step(scores: Sequence[float], number: int) -> list[str]:
@@ -184,6 +230,7 @@ def main() -> None:
         experiments.table_3()
         experiments.tables_4_and_5()
         experiments.tests()
+        experiments.departures()
     except HansieveError as error:
         parser.exit(1, f"error: {error}\n")
 

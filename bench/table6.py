@@ -1,4 +1,7 @@
-"""Chen & Ng's Table 6 on dev: the sieves against the mention-pair model, on equal terms."""
+"""Chen & Ng's Table 6 on dev: the sieves against the mention-pair model, on equal terms.
+
+The four systems take their mentions and features from `paper` here, whatever their files say.
+"""
 
 from baseline_runs import arguments, cases_of, markdown, records_of, resolved
 
