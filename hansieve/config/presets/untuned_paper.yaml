@@ -6,7 +6,7 @@ model: paper
 
 thresholds: {t_c: 0.02, t_hpl: 0.01, t_spl: 0.01}
 
-# Our own additions, which the paper does not describe or which the rules below replace.
+# Our own additions. The paper does not call for them, or the rules below replace them.
 switches:
   prune.ends_in_de: off
   prune.nationality: off
