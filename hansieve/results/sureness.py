@@ -15,7 +15,7 @@ def name_chances(
     The network often has several antecedents for a pronoun, and all that lead to the name count.
     """
     mentions = state.mentions
-    choices, names = choices_of(state) if mentions.genre == EVERYDAY else {}, mentions["name"]
+    choices, names = choices_of(state) if mentions.genre == EVERYDAY else None, mentions["name"]
     chances = _back_from(dict.fromkeys(bearers, _is_a_name(mentions, bearers)), ties)
     texts = mentions["text"]
     by_name = {names[row]: chance for row, chance in chances.items() if names[row]}
@@ -24,7 +24,7 @@ def name_chances(
             chances[row] = by_name[names[row]]
         elif row not in chances:
             chances[row] = max((_through(tie, row, chances, texts) for tie in ties.get(row, ())), default=0)
-            if row in choices and row in ties and not names[row]:
+            if choices and row in choices and row in ties and not names[row]:
                 pooled = sum(share * chances.get(antecedent, 0) for antecedent, share in choices[row])
                 chances[row] = max(pooled, chances[row] * (ties[row][0].edge.score is None))
             if names[row] and chances[row]:

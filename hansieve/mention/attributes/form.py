@@ -1,5 +1,7 @@
 """What a mention is: its string, head, kind and name."""
 
+import numpy as np
+
 from hansieve.document import EVERYDAY, NAME_TYPES, NAMED_TYPES, PROPER_TYPES, Span
 from hansieve.mention.attributes.traits import traits_of
 from hansieve.mention.table import Column, Mentions, attribute
@@ -109,7 +111,7 @@ def name_span(mentions: Mentions) -> Column:
         return words[head] if tag in proper else None
 
     by_network = _by_network(mentions)
-    proposed = traits_of(mentions)["name"] if any(by_network) else []
+    proposed = traits_of(mentions)["name"] if any(by_network) else np.empty((0, 2))
     rows = enumerate(zip(mentions.spans, mentions["head_position"], mentions["head_tag"], types, strict=True))
     return [
         (name_type and tuple(proposed[row].tolist()))
