@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from hansieve.boundaries import with_joined_words
-from hansieve.document import Chains, Document, Result, Span, distinct, text_spans, word_spans
+from hansieve.document import Chains, Document, Dropped, Result, Span, distinct, text_spans, word_spans
 from hansieve.errors import located
 from hansieve.formats import corefud, identifiers
 from hansieve.formats.brackets import BracketError
@@ -251,6 +251,8 @@ class ConlluRecord(Record):
                 earlier = [*sentence.words[:before], *others]
                 line = earlier[-1].line + 1 if earlier else sentence.nodes[0].line
                 body.insert(line, f"{before}.{len(others) + 1}{_DROPPED_SUBJECT}{self._newline}")
+        if len(body) == len(self.body):
+            return self
         record = ConlluRecord(self.source, self.line, body, corefud.FIELDS)
         record.tokenised = self.tokenised
         return record
@@ -317,7 +319,7 @@ def write(record: Record, result: Result) -> str:
     if not isinstance(record, ConlluRecord):
         document = tokenised(result)
         key = identifiers.numbered(identifiers.key_of(document.name, record.line), record.namesakes)
-        lines = list(_lines(document, key))
+        lines = list(_lines(document, key, result.dropped))
         built = ConlluRecord(record.source, record.line, lines, corefud.FIELDS)
         built.tokenised = document  # the result's spans are of this text
         built.namesakes = record.namesakes
@@ -325,9 +327,11 @@ def write(record: Record, result: Result) -> str:
     return record.with_entities(result)
 
 
-def _lines(document: Document, key: str) -> Iterator[str]:
+def _lines(document: Document, key: str, dropped: Iterable[Dropped]) -> Iterator[str]:
+    """With the empty nodes already in place, so that the lines are parsed only once."""
     yield f"# newdoc id = {key}\n"
     spans, text = document.words or [], document.text
+    after_gaps = {bisect_left(spans, (each.at,)) for each in dropped}
     for number, words in enumerate(sentence_words(document)):
         if not words:
             continue
@@ -339,6 +343,8 @@ def _lines(document: Document, key: str) -> Iterator[str]:
             yield f"# speaker = {' '.join(document.speakers[number].split())}\n"
         yield f"# text = {''.join(forms)}\n"
         for index, ((word, form), is_spaced) in enumerate(zip(words, [*spaced, True], strict=True), 1):
+            if word in after_gaps:
+                yield f"{index - 1}.1{_DROPPED_SUBJECT}\n"
             tags = f"{universal_tag(document.tags[word])}\t{document.tags[word]}" if document.tags else "_\t_"
             yield f"{index}\t{form}\t_\t{tags}\t_\t_\t_\t_\t{'_' if is_spaced else 'SpaceAfter=No'}\n"
         yield "\n"
