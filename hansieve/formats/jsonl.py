@@ -133,7 +133,7 @@ def line_with(record: Record, added: Mapping[str, Any]) -> str:
     if isinstance(record, JsonRecord) and record.chat:  # the text that our offsets count
         added = {"transcript": record.chat.text, **added}
     earlier = {name: fields[name] for name in added if name in fields}
-    is_repeat = not earlier or is_result(earlier) or line_of(earlier) == line_of(added)
+    is_repeat = is_result(earlier) or (len(earlier) == len(added) and line_of(earlier) == line_of(added))
     for name in () if is_repeat else earlier:
         kept = name
         while kept in fields:

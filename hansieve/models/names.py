@@ -28,29 +28,34 @@ _TEMPLATES = [
 ]
 _BLOCK = 2000  # words scored at once
 _REACH = 2
+_EDGE_WORDS, _EDGE_TAGS = [" "] * _REACH, [""] * _REACH
 _MIXER = np.uint32(0x9E3779B1)
 
 
 @lru_cache(maxsize=1 << 16)
-def _hash(part: str) -> int:
-    return crc32(part.encode("utf-8", "replace"))
+def _hash(part: str) -> bytes:
+    return struct.pack("=I", crc32(part.encode("utf-8", "replace")))
 
 
 @lru_cache(maxsize=1 << 16)
-def _properties(word: str, tag: str) -> bytes:
+def _properties(word: str) -> bytes:
+    """The hashes of all but its tag."""
     shape = f"{min(len(word), 6)}{word.isascii()}{word[0].isnumeric()}{listed('name_dot')[0] in word}"
-    return struct.pack("=6I", *map(_hash, (word, word[0], word[-1], word[-2:], shape, tag)))
+    return b"".join(map(_hash, (word, word[0], word[-1], word[-2:], shape)))
 
 
 def features(words: Sequence[str], tags: Sequence[str]) -> Array:
     """The buckets of each word's features, shaped (templates, words)."""
-    edge = _properties(" ", "") * _REACH
-    packed = edge + b"".join(map(_properties, words, tags)) + edge
-    properties = np.frombuffer(packed, np.uint32).reshape(-1, 6).T.copy()
+    of_words = b"".join(map(_properties, [*_EDGE_WORDS, *words, *_EDGE_WORDS]))
+    of_tags = b"".join(map(_hash, [*_EDGE_TAGS, *tags, *_EDGE_TAGS]))
+    properties = [
+        *np.frombuffer(of_words, np.uint32).reshape(-1, _TAG).T.copy(),
+        np.frombuffer(of_tags, np.uint32),
+    ]
     hashes = np.arange(len(_TEMPLATES), dtype=np.uint32)[:, None].repeat(len(words), axis=1)
     for row, template in zip(hashes, _TEMPLATES, strict=True):
         for kind, offset in template:
-            row += properties[kind, _REACH + offset : _REACH + offset + len(words)]
+            row += properties[kind][_REACH + offset : _REACH + offset + len(words)]
             row *= _MIXER
     return hashes >> (32 - BUCKETS.bit_length() + 1)
 

@@ -53,8 +53,7 @@ class Vocabulary:
         hashes = ngram_hashes(codes)
         runs_off = np.arange(len(codes)) + np.arange(LONGEST_NGRAM)[:, None] >= text_ends
         hashes[runs_off] = _BEYOND_UNICODE + np.arange(runs_off.sum())
-        order = np.argsort(hashes, axis=None, kind="stable")
-        ordered = hashes.ravel()[order]
+        order, ordered = _in_order(hashes.ravel())
         # Three facts about the n-gram from each position: seen earlier, seen later, its dictionary row.
         starting = np.zeros((3, hashes.size), dtype=np.int32)
         texts = text_ends.take(order, mode="wrap")
@@ -69,9 +68,17 @@ class Vocabulary:
         repeats = np.concatenate([starting[:2], ending[:2]]).transpose(2, 0, 1)
         return CharInputs(
             find(self.chars, codes),
-            self.word_vectors[np.stack(words, axis=1)],
+            self.word_vectors.take(np.array(words).T, axis=0),
             np.ascontiguousarray(repeats, dtype=np.float32),
         )
+
+
+def _in_order(keys: Array) -> tuple[Array, Array]:
+    """A stable argsort, and the sorted keys. NumPy's own takes four times as long as these two sorts."""
+    order = keys.argsort()
+    ordered = keys[order]
+    order[1:] += (ordered[1:] != ordered[:-1]).cumsum() << 32
+    return np.sort(order) & 0xFFFFFFFF, ordered
 
 
 def _longest(words_by_length: Array) -> Array:
