@@ -15,7 +15,9 @@ from corpus import corpus
 from hansieve import HansieveError, Resolver, formats
 from hansieve.archive import Archive
 from hansieve.config.compiler import switch_names
-from hansieve.sieves.scores.ranked import RankerInputs
+from hansieve.sieves.linkage import Linkage
+from hansieve.sieves.scores import pair_scores
+from hansieve.sieves.scores.ranked import RankerInputs, shared_pairs
 
 STORED = Path(__file__).with_name("release_0.1.0")
 
@@ -84,6 +86,19 @@ def test_a_ranker_without_names_reads_the_features_that_it_was_trained_on(fast, 
     assert "inputs" not in Archive.load(fast.models.path("link")).header
     state = fast.analyse(document, "link").state
     assert fast.ranker("link").inputs == RankerInputs(state, "link").feature_names
+
+
+def test_a_ranker_is_asked_about_every_pair_unless_its_file_calls_some_hopeless(fast, document, tmp_path):
+    def changed_logits(**header):
+        stored = Archive.load(fast.models.path("link"))
+        del stored.header["hopeless"]
+        Archive(stored.header | header, stored.arrays).save(tmp_path / "link.npz")
+        pruned = fast.analyse(document, "prune")
+        state = Linkage(pruned.mentions, pruned.rulebook, fast.with_models(tmp_path).ranker)
+        return pair_scores(state, "link").logits != shared_pairs(state).network_logits
+
+    assert changed_logits().all()
+    assert 0 < changed_logits(hopeless=-4).mean() < 1
 
 
 def test_a_ranker_reads_the_features_that_it_names(fast, document, tmp_path):

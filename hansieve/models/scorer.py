@@ -44,6 +44,7 @@ class Scorer:
     def __init__(self, archive: Archive) -> None:
         self.space = FeatureSpace(archive.header["categories"], archive.header["numbers"])
         self.rules: list[str] = archive.header["rules"]  # the written rules whose firing it sees
+        self.hopeless: float = archive.header.get("hopeless", -np.inf)  # a prior that it would leave too low
         self.inputs = feature_names(archive.header)
         self._graph = Graph(archive.arrays["graph"])
 

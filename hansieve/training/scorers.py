@@ -129,6 +129,7 @@ class ScorerFitting:
     epochs: int = 3
     inputs: FeatureNames = field(default_factory=dict)
     start: Archive | None = None  # a scorer of this kind and space, to go on from
+    hopeless: float | None = None  # the prior below which a ranker is not to be asked
 
     @classmethod
     def further(
@@ -153,7 +154,9 @@ class ScorerFitting:
             logits = model(**{name: values for name, values in batch.items() if name != "truth"})
             optimiser.step(model.loss(logits, batch) / _BATCH_ROWS, done=step / len(batches))
         header = {"categories": self.space.categories, "numbers": self.space.numbers, "rules": self.rules}
-        named = {"inputs": self.inputs if self.kind is Ranker else {}}
+        named: dict[str, object] = {"inputs": self.inputs if self.kind is Ranker else {}}
+        if self.hopeless is not None:
+            named["hopeless"] = self.hopeless
         return Archive(header | named, {"graph": export(model, _joined(instances[:2]))})
 
 

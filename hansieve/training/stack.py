@@ -19,6 +19,8 @@ from hansieve.training.views import View
 
 # Saves a part for each fold, and for the whole corpus, given a way to fit it without one fold or with all.
 SavePart = Callable[[str, Callable[[int | None], Archive | None]], None]
+# A ranker all but never lifts a pair from below these logits. Beside an encoder, skipping them saves little.
+_HOPELESS = {"link": -4.0, "entity_link": -3.0}
 
 
 class Pupil:
@@ -60,7 +62,8 @@ def fit_scorers(
     for stage, name in enumerate(RANKERS):
         if not any(sieve.scores.intersection(RANKERS[stage:]) for sieve in rulebook.sieves):
             break
-        fitting = ScorerFitting(Ranker, space, rules, seed)
+        hopeless = None if pupils[0].resolver.models.encoder_source else _HOPELESS[name]
+        fitting = ScorerFitting(Ranker, space, rules, seed, hopeless=hopeless)
         if start:
             fitting = ScorerFitting.further(Ranker, Archive.load(start.path(name)), seed)
         instances = []

@@ -77,6 +77,7 @@ class Pairs:
         lists = np.arange(len(listed)).repeat([len(pairs) for pairs in listed])
         flags[lists, find(keys, np.fromiter(chain(*listed), np.int64))] = True
         self._flags = flags[:, 1:]
+        self.is_fired = self._flags[: len(fired)].any(axis=0)
         self._flag_names = named("holds", *rule_names, *_RELATIONS)
         self._described: tuple[Array, Features] = keys[:0], {}
 

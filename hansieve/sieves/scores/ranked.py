@@ -64,7 +64,8 @@ def shared_pairs(state: State, rules: Sequence[str] | None = None) -> Pairs:
 class RankerInputs:
     """What a ranker sees at this point of the pipeline."""
 
-    def __init__(self, state: State, name: str) -> None:
+    def __init__(self, state: State, name: str, hopeless: float = -np.inf) -> None:
+        """A pair whose prior is `hopeless` is not scored, unless this is the first ranker and a rule fires."""
         self._state = state
         self.pairs = pairs = shared_pairs(state)
         self.prior = pairs.network_logits
@@ -73,7 +74,9 @@ class RankerInputs:
             assert isinstance(earlier, RankedPairs)
             self.prior = earlier.logits
         # Only an anaphor that is still the first of its entity needs scores.
-        self.scored = np.flatnonzero(np.array(state.entities.is_first)[pairs.anaphors])
+        is_open = np.array(state.entities.is_first, dtype=bool)[pairs.anaphors]
+        (self.open,) = is_open.nonzero()
+        (self.scored,) = (is_open & ((self.prior > hopeless) | (pairs.is_fired & (stage == 0)))).nonzero()
 
     @cached_property
     def _of_entities(self) -> tuple[Features, Features]:
@@ -128,13 +131,14 @@ def _places(names: Names, wanted: Names) -> Array:
 def _ranked(state: State, name: str) -> PairScores:
     if state.mentions.genre == EVERYDAY:
         return PooledLinks(state)
-    inputs, scorer = RankerInputs(state, name), state.rankers(name)
+    scorer = state.rankers(name)
+    inputs = RankerInputs(state, name, scorer.hopeless)
     logits = inputs.prior.copy()
     for block in blocks(len(inputs.scored)):
         chosen = inputs.scored[block]
         own = scorer.logits(inputs.arrays(scorer.space, scorer.inputs, block))
         logits[chosen] = own + _NETWORK_SHARE * (inputs.pairs.network_logits[chosen] - own)
-    return RankedPairs(state, inputs.pairs, logits, inputs.scored)
+    return RankedPairs(state, inputs.pairs, logits, inputs.open)
 
 
 @pair_score("network", indexed_from=NEGLIGIBLE)
