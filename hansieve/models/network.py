@@ -47,7 +47,7 @@ class Reading:
         The `given` spans are always tried, and their logits are raised to `least`.
         """
         spans, logits = self._found(convention, cuts, given, least)
-        kept = search.likeliest(self.passage, spans, logits[:, 0])
+        kept = search.likeliest(self.passage, spans, logits[:, 0], self.network.least_mention)
         spans, logits = spans[kept], logits[kept]
         if not len(spans):
             return Proposals.none()
@@ -116,13 +116,16 @@ class Network:
         members: Sequence[Member],
         vocabulary: Vocabulary,
         encode: Callable[[str], Array] | None,
+        least_mention: float = search.MENTION_LOGIT,
     ) -> None:
+        self.least_mention = least_mention  # the logit that a span needs to be linked
         self.labels, self.members, self.vocabulary, self._encode = labels, members, vocabulary, encode
 
     @classmethod
     def of(cls, archive: Archive, vocabulary: Vocabulary, encode: Callable[[str], Array] | None) -> "Network":
         members = [Member(archive, number, weight) for number, weight in enumerate(archive.header["weights"])]
-        return cls(archive.header["labels"], members, vocabulary, encode)
+        least_mention = archive.header.get("least_mention", search.MENTION_LOGIT)
+        return cls(archive.header["labels"], members, vocabulary, encode, least_mention)
 
     def prepared(self, characters: Characters, layout: Layout, lexicon: Lexicon) -> Characters:
         """With whatever else this network reads of each character."""

@@ -50,9 +50,9 @@ def spans_between(passage: Characters, may_start: Array, may_end: Array) -> Arra
     return np.stack([starts[owners], ends[chosen]], axis=1)
 
 
-def likeliest(passage: Characters, spans: Array, logits: Array) -> Array:
+def likeliest(passage: Characters, spans: Array, logits: Array, least: float = MENTION_LOGIT) -> Array:
     """Indices of the spans worth linking, in text order with the longer of two that start together first."""
-    best = np.flatnonzero(logits > MENTION_LOGIT)
+    best = np.flatnonzero(logits > least)
     texts = passage.texts[spans[best, 0]]
     order = np.lexsort((-logits[best], texts))
     best, texts = best[order], texts[order]

@@ -65,7 +65,7 @@ class RankerInputs:
     """What a ranker sees at this point of the pipeline."""
 
     def __init__(self, state: State, name: str, hopeless: float = -np.inf) -> None:
-        """A pair whose prior is `hopeless` is not scored, unless this is the first ranker and a rule fires."""
+        """A pair with a `hopeless` prior is left out, but the first ranker sees all that a rule accepts."""
         self._state = state
         self.pairs = pairs = shared_pairs(state)
         self.prior = pairs.network_logits

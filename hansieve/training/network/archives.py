@@ -1,22 +1,29 @@
 """A fitted network as the archive that `hansieve.models.network` runs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
 
-from hansieve.archive import Archive
+from hansieve.archive import Archive, Array
 from hansieve.models import search
 from hansieve.models.characters import Characters
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.export import export
 from hansieve.training.network.encoded import EncodedTexts
+from hansieve.training.network.lessons import Lesson
+from hansieve.training.network.losses import tensors
 from hansieve.training.network.modules import CharacterModule
 
 _SAMPLE_TEXT = "anytextwilldototracetheshapeofthegraphs" * 2
+# Without an encoder, linking takes much of the time. Once trained, a network can do with a narrower search.
+_FEW_ANTECEDENTS, _LIKELIER_MENTION_LOGIT = 6, -3.5
+_TYPICAL_PASSAGES = 40
 
 
-def packed(network: CharacterModule, vocabulary: Vocabulary, encoded: EncodedTexts | None) -> Archive:
+def packed(
+    network: CharacterModule, vocabulary: Vocabulary, encoded: EncodedTexts | None, lessons: Sequence[Lesson]
+) -> Archive:
     shape = network.shape
     passage = Characters.of(_SAMPLE_TEXT, [(0, len(_SAMPLE_TEXT))], [""])
     spans = passage.from_text([(start, start + 2) for start in range(40)])
@@ -26,12 +33,30 @@ def packed(network: CharacterModule, vocabulary: Vocabulary, encoded: EncodedTex
     sample["logits"] = torch.zeros(len(spans))
     sample["convention"] = torch.tensor([0])
     header: dict[str, Any] = {"labels": shape.labels, "conventions": shape.conventions, "weights": [1]}
+    typical: list[dict[str, Array]] = []
     if encoded and shape.encoder_layers:
         sample["encoded"] = torch.zeros(len(passage), shape.encoder_layers, shape.encoder_width)
         header["encoder"] = {"layers": encoded.layers, "checksum": encoded.checksum}
-    return Archive(
-        header, {f"{name}/0": export(part, sample, quantise=True) for name, part in network.named_children()}
-    )
+    else:
+        network.linker.antecedents, header["least_mention"] = _FEW_ANTECEDENTS, _LIKELIER_MENTION_LOGIT
+        typical = list(_typical_inputs(network, vocabulary, lessons))
+    graphs = {
+        f"{name}/0": export(part, sample, quantise=True, typical=typical)
+        for name, part in network.named_children()
+    }
+    return Archive(header, graphs)
+
+
+@torch.no_grad()
+def _typical_inputs(
+    network: CharacterModule, vocabulary: Vocabulary, lessons: Sequence[Lesson]
+) -> Iterator[dict[str, Array]]:
+    """The reader's and the tagger's, for the openings of documents from all over the corpus."""
+    lessons = [lesson for lesson in lessons if len(lesson.words.between(0, Characters.at_once).spans)]
+    for lesson in lessons[:: len(lessons) // _TYPICAL_PASSAGES + 1]:
+        inputs = search.encoder_inputs(lesson.passage[: Characters.at_once], vocabulary)
+        states, _ = network.reader.eval()(**tensors(inputs))
+        yield inputs | {"states": states.numpy(), "spans": lesson.words.between(0, len(states)).spans}
 
 
 def ensemble(members: Sequence[Archive]) -> Archive:

@@ -108,7 +108,7 @@ class _Run:
         if self.start:
             nn.ModuleDict({"network": network}).load_state_dict(load_file(self.start), strict=False)
         self.fitting.fit(network, self.lessons, self.checkpoint)
-        return packed(network, self.fitting.vocabulary, self.fitting.encoded)
+        return packed(network, self.fitting.vocabulary, self.fitting.encoded, self.lessons)
 
 
 def _start(log_level: int) -> None:
