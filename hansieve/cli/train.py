@@ -46,6 +46,13 @@ def register(commands: Commands) -> None:
         help="passes of the network over the corpus (default: %(default)s)",
     )
     trainer.add_argument(
+        "--members",
+        type=common.positive,
+        default=1,
+        metavar="N",
+        help="train N everyday networks and average their scores (default: %(default)s)",
+    )
+    trainer.add_argument(
         "--teacher", metavar="NAME|FOLDER", help="a pretrained encoder for the network to imitate"
     )
     trainer.add_argument(
@@ -143,9 +150,8 @@ def _train_everyday(resolver: Resolver, options: Options) -> None:
         from hansieve.training.everyday.recipe import EverydayRecipe
     texts = read_corpora(options.inputs, options.source_format, options.encoding)
     folder = ModelFolder.claimed(options.output, options.work, resolver)
-    EverydayRecipe(
-        folder.path, folder.workplace(), options.adapt, options.epochs, options.seed, options.teacher
-    ).train(resolver, texts)
+    settings = options.adapt, options.epochs, options.seed, options.teacher, options.members
+    EverydayRecipe(folder.path, folder.workplace(), *settings).train(resolver, texts)
     common.report(f"done; use it with -c {folder.finish({})}")
 
 

@@ -55,18 +55,23 @@ def packed(network: EverydayModule, vocabulary: Vocabulary, encoder: dict[str, A
     return Archive(header, arrays)
 
 
+def blank(archive: Archive, vocabulary: Vocabulary, taught: set[str]) -> EverydayModule:
+    """An untrained network with the inputs and labels of this one, for the conventions to be `taught`."""
+    genres = sorted(taught - {EVERYDAY, ANY_GENRE})
+    conventions = [EVERYDAY, *([PLAIN_TEXT, ANY_GENRE, *genres] if taught - {EVERYDAY} else [])]
+    mix = _weights(archive, "reader").get("mix")
+    shape = Shape.usual(archive.header["labels"], conventions, *() if mix is None else mix.shape)
+    return EverydayModule(replace(shape, dropout=_DROPOUT[mix is not None]), vocabulary)
+
+
 def unpacked(archive: Archive, vocabulary: Vocabulary, taught: set[str]) -> EverydayModule:
     """An everyday network to train on from; or a character network, with its new parts untrained.
 
-    It will know the conventions that it is to be `taught`. A new one starts like that of plain text.
+    Of several members it is the first. A new convention starts like that of plain text.
     """
-    reader, header = _weights(archive, "reader"), archive.header
-    known, genres = header["conventions"], sorted(taught - {EVERYDAY, ANY_GENRE})
-    conventions = [EVERYDAY, *([PLAIN_TEXT, ANY_GENRE, *genres] if taught - {EVERYDAY} else [])]
+    network, known = blank(archive, vocabulary, taught), archive.header["conventions"]
     plain = PLAIN_TEXT if PLAIN_TEXT in known else EVERYDAY
-    rows = [known.index(name if name in known else plain) for name in conventions]
-    shape = Shape.usual(header["labels"], conventions, *reader["mix"].shape if "mix" in reader else ())
-    network = EverydayModule(replace(shape, dropout=_DROPOUT["mix" in reader]), vocabulary)
+    rows = [known.index(name if name in known else plain) for name in network.shape.conventions]
     for head, part in network.named_children():
         if f"{head}/0" in archive.arrays:
             weights = _weights(archive, head)

@@ -2,35 +2,33 @@
 
 import hashlib
 import os
-import random
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import torch
-from torch import Tensor, nn
 
 from hansieve.archive import Archive
 from hansieve.conversion import annotated_around
 from hansieve.document import EVERYDAY, Document
 from hansieve.layout import corpus_layout, text_layout
+from hansieve.models.store import Models
 from hansieve.resolver import Resolver
-from hansieve.training.everyday.archives import packed, unpacked
+from hansieve.training.everyday.archives import blank, packed, unpacked
 from hansieve.training.everyday.cast import Recaster
 from hansieve.training.everyday.confidences import fit_calibration
 from hansieve.training.everyday.corpora import LabelledText
+from hansieve.training.everyday.course import PageFitting
 from hansieve.training.everyday.lessons import PageLesson
-from hansieve.training.everyday.losses import WEIGHTS, batch_losses
-from hansieve.training.loop import Course
-from hansieve.training.network.course import imitation_loss
+from hansieve.training.network.archives import ensemble
 from hansieve.training.network.encoded import ENCODER_LAYERS, EncodedTexts
 from hansieve.training.progress import log, progress
 
 _CALIBRATION = f"{EVERYDAY}_calibration"
 _HELD_OUT = 20  # one text in this many measures the confidences
 _FEWEST_HELD_OUT_CHARS = 10_000  # with less, all texts are for training, and the model keeps its confidences
-_RENAMED_SHARE = 0.5
 # Adapting takes enough steps however small the corpus is, and small ones unless it is as large as ours.
 _FEWEST_ADAPTING_CHARS, _LEAST_ADAPTING_RATE, _CHARS_FOR_FULL_RATE = 90_000, 0.2, 2_000_000
 
@@ -43,6 +41,7 @@ class EverydayRecipe:
     epochs: int
     seed: int
     teacher: str | None = None  # a pretrained encoder for a network without one to imitate
+    members: int = 1  # networks whose scores are averaged
 
     def train(self, resolver: Resolver, texts: Sequence[LabelledText]) -> None:
         torch.set_num_threads(1)  # the result then does not depend on the number of cores
@@ -63,58 +62,55 @@ class EverydayRecipe:
         calibration.save(self.output / f"{_CALIBRATION}.npz")
 
     def _network(self, resolver: Resolver, texts: Sequence[LabelledText]) -> Archive:
-        models = resolver.models
-        path = models.path(EVERYDAY if self.adapt else "network")
-        start, vocabulary = Archive.load(path), models.vocabulary
+        path = resolver.models.path(EVERYDAY if self.adapt else "network")
+        start, vocabulary = Archive.load(path), resolver.models.vocabulary
         lessons = [
             _lesson(text, resolver, start.header["labels"])
             for text in progress(texts, "reading")
             if text.document.text.strip()
         ]
-        torch.manual_seed(self.seed)
-        network = unpacked(start, vocabulary, {lesson.convention for lesson in lessons})
-        wanted, encoded = start.header.get("encoder"), None
-        trainee = nn.ModuleDict({"network": network})
-        if wanted or self.teacher:
-            log.info("encoding the corpus")
-            encoder = (
-                models.encoder(wanted["layers"]) if wanted else models.encoder(ENCODER_LAYERS, self.teacher)
-            )
-            encoded = EncodedTexts(self.work, encoder.checksum, encoder.layers, encoder.width)
-            encoded.add(encoder, [lesson.source for lesson in lessons])
-            trainee["imitation"] = nn.Identity() if wanted else nn.Linear(network.shape.width, encoder.width)
-            del encoder
-        # A pretrained encoder already knows names, and its cached vectors could not follow new ones.
-        recaster = None if wanted else Recaster(lessons, resolver.lexicon)
-        size = sum(map(len, lessons))
-        repeats = max(1, _FEWEST_ADAPTING_CHARS / size) if self.adapt else 1
-
-        def excerpts(epoch: int, chance: random.Random) -> list[PageLesson]:
-            drawn = [each for each in lessons for _ in range(int(repeats * each.weight + chance.random()))]
-            pieces = [excerpt for lesson in drawn for excerpt in lesson.excerpts(chance)]
-            return [
-                recaster(each, chance) if recaster and chance.random() < _RENAMED_SHARE else each
-                for each in pieces
-            ]
-
-        def losses(batch: Sequence[PageLesson]) -> dict[str, Tensor]:
-            vectors = encoded.of(batch) if encoded else None
-            found, states = batch_losses(network, vocabulary, batch, vectors if wanted else None)
-            if vectors is not None and not wanted:
-                found["teacher"] = imitation_loss(trainee["imitation"](states), vectors)
-            return found
-
-        rate = min(max(size / _CHARS_FOR_FULL_RATE, _LEAST_ADAPTING_RATE), 1) if self.adapt else 1
-        course = Course(
-            self.epochs, self.seed, excerpts, losses, WEIGHTS, lambda done: done / self.epochs, rate
+        wanted, size = start.header.get("encoder"), sum(map(len, lessons))
+        first = PageFitting(
+            lessons,
+            vocabulary,
+            self._encoded(resolver.models, wanted, lessons),
+            # A pretrained encoder already knows names, and its cached vectors could not follow new ones.
+            None if wanted else Recaster(lessons, resolver.lexicon),
+            self.epochs,
+            self.seed,
         )
-        course.teach(trainee, self._checkpoint(path, lessons))
-        return packed(network, vocabulary, wanted)
+        # The others start from nothing, so that they err differently, and need longer.
+        others = [
+            replace(first, epochs=3 * self.epochs // 2, seed=self.seed + n) for n in range(1, self.members)
+        ]
+        if self.adapt:
+            rate = min(max(size / _CHARS_FOR_FULL_RATE, _LEAST_ADAPTING_RATE), 1)
+            first = replace(first, rate=rate, repeats=max(1, _FEWEST_ADAPTING_CHARS / size))
+        members = []
+        for fitting in (first, *others):
+            torch.manual_seed(fitting.seed)
+            network = (blank if members else unpacked)(
+                start, vocabulary, {each.convention for each in lessons}
+            )
+            fitting.fit(network, self._checkpoint(b"" if members else path.read_bytes(), fitting))
+            members.append(packed(network, vocabulary, wanted))
+        return ensemble(members, ("reader", "finder", "linker", "judge"), first_say=1 / len(members))
 
-    def _checkpoint(self, start: Path, lessons: Sequence[PageLesson]) -> Path:
+    def _encoded(
+        self, models: Models, wanted: dict[str, Any] | None, lessons: Sequence[PageLesson]
+    ) -> EncodedTexts | None:
+        if not (wanted or self.teacher):
+            return None
+        log.info("encoding the corpus")
+        encoder = models.encoder(wanted["layers"]) if wanted else models.encoder(ENCODER_LAYERS, self.teacher)
+        encoded = EncodedTexts(self.work, encoder.checksum, encoder.layers, encoder.width)
+        encoded.add(encoder, [lesson.source for lesson in lessons])
+        return encoded
+
+    def _checkpoint(self, start: bytes, fitting: PageFitting) -> Path:
         """Named by all that it is trained from, so that another run never resumes from it."""
-        digest = hashlib.sha256(start.read_bytes() + repr((self.epochs, self.seed, self.teacher)).encode())
-        for each in lessons:
+        digest = hashlib.sha256(start + repr((fitting.epochs, fitting.seed, self.teacher)).encode())
+        for each in fitting.lessons:
             facts = each.source, each.convention, sorted(each.layers), each.weight
             digest.update(repr(facts).encode(errors="replace") + each.labels.tobytes())
         return self.work / f"{EVERYDAY}.{digest.hexdigest()[:12]}.safetensors"

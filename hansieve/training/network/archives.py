@@ -59,10 +59,11 @@ def _typical_inputs(
         yield inputs | {"states": states.numpy(), "spans": lesson.words.between(0, len(states)).spans}
 
 
-def ensemble(members: Sequence[Archive]) -> Archive:
-    """Their average. The first, which trained longest, has half the say and the only tagger."""
+def ensemble(members: Sequence[Archive], heads: Sequence[str], first_say: float) -> Archive:
+    """Their average, in which the others share what say the first leaves. Only it keeps its other heads."""
     arrays = dict(members[0].arrays)
     for number, member in enumerate(members):
-        arrays |= {f"{head}/{number}": member.arrays[f"{head}/0"] for head in ("reader", "finder", "linker")}
+        arrays |= {f"{head}/{number}": member.arrays[f"{head}/0"] for head in heads}
     others = len(members) - 1
-    return Archive(members[0].header | {"weights": [0.5, *[0.5 / others] * others]}, arrays)
+    weights = [first_say, *[(1 - first_say) / others] * others] if others else [1]
+    return Archive(members[0].header | {"weights": weights}, arrays)

@@ -70,7 +70,8 @@ class NetworkPlan:
             networks = dict(zip(runs, executor.map(_Run.train, runs.values()), strict=True))
             if self.reads_encoder:  # beside the encoder, more heads cost almost no time
                 members = [runs[fold].continued(fold + 1, runs[None]) for fold in range(FOLDS)]
-                networks[None] = ensemble([networks[None], *executor.map(_Run.train, members)])
+                trained = [networks[None], *executor.map(_Run.train, members)]
+                networks[None] = ensemble(trained, ("reader", "finder", "linker"), first_say=0.5)
         return networks
 
 
