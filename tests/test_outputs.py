@@ -142,15 +142,15 @@ def test_a_run_resumes_only_with_the_same_names(cli, write, monkeypatch, output)
 
     for name in "abc":
         write(f"book/{name}.txt", name + " " * 9_000)
-    analyse, seen = Resolver.analyse, []
+    begin, seen = Resolver.begin, []
 
     def interrupted(self, document):
         seen.append(document.name)
         if len(seen) == 3:
             raise KeyboardInterrupt
-        return analyse(self, document)
+        return begin(self, document)
 
-    monkeypatch.setattr(Resolver, "analyse", interrupted)
+    monkeypatch.setattr(Resolver, "begin", interrupted)
     command = ("resolve", "book", "-o", output, *PAPER, "--resume")
     assert cli(*command).status == 130
     Path("book/c.txt").rename("book/d.txt")

@@ -15,13 +15,11 @@ from hansieve.document import Layout
 from hansieve.lexicon import Lexicon
 from hansieve.models import search
 from hansieve.models.characters import Characters, run_cuts
-from hansieve.models.members import Member, Shortlisted
+from hansieve.models.members import AS_NUMBER, Links, Member
 from hansieve.models.proposals import TRAITS, UNPROPOSED_LOGIT, Proposals
 from hansieve.models.vocabulary import Vocabulary
 
 Inputs = Mapping[str, Array]
-_UNCHOSEN_LOGIT = -12.0
-_AS_NUMBER = np.array([1 << 32, 1])
 
 
 @dataclass(frozen=True)
@@ -52,17 +50,9 @@ class Reading:
         if not len(spans):
             return Proposals.none()
         inputs = self.network.linker_inputs(self.passage, spans, logits[:, 0].copy())
-        pairs, gains = [], []
-        for member in self.network.members:
-            links, found, _ = self._linked(member, convention, inputs)
-            is_chosen = found > _UNCHOSEN_LOGIT
-            pairs.append(links[is_chosen] @ _AS_NUMBER)
-            gains.append(member.weight * (found[is_chosen].astype(float) - _UNCHOSEN_LOGIT))
-        distinct, places = np.unique(np.concatenate(pairs), return_inverse=True)
-        means = (_UNCHOSEN_LOGIT + np.bincount(places, np.concatenate(gains))).astype(np.float32)
-        likely = means > UNPROPOSED_LOGIT
-        links = np.stack(np.divmod(distinct[likely], _AS_NUMBER[0]), axis=1)
-        return Proposals(spans, logits, np.zeros(len(spans), TRAITS), links, means[likely], means[likely])
+        links, _ = self._linked(convention, inputs)
+        likely = links.where(links.logits > UNPROPOSED_LOGIT)
+        return Proposals(spans, logits, np.zeros(len(spans), TRAITS), *likely)
 
     def _found(self, convention: str, cuts: Array, given: Array | None, least: float) -> tuple[Array, Array]:
         """The spans worth trying, and the finder's logits for them."""
@@ -76,18 +66,21 @@ class Reading:
             [self._ask(each, each.graph("finder"), {"spans": spans}, convention)[0] for each in self.states]
         )
         if given is not None:
-            is_given = np.isin(spans @ _AS_NUMBER, given @ _AS_NUMBER)
+            is_given = np.isin(spans @ AS_NUMBER, given @ AS_NUMBER)
             logits[is_given] = np.maximum(logits[is_given], least)
         return spans, logits
 
-    def _linked(self, member: Member, convention: str, inputs: Inputs) -> tuple[Array, Array, list[Array]]:
-        """The pairs that a member scored, by their anaphors; their logits; and the rest of its answer."""
-        answer = self._ask(member, member.link, inputs, convention)
-        scored = Shortlisted(*answer[:3])
+    def _linked(self, convention: str, inputs: Inputs) -> tuple[Links, list[list[Array]]]:
+        """The members' mean links, and what else each of them says."""
         texts = self.passage.texts[inputs["spans"][:, 0]]
-        anaphors = np.arange(len(texts)).repeat(scored.counts)
-        antecedents = scored.antecedents + np.searchsorted(texts, texts)[anaphors]
-        return np.stack([anaphors, antecedents], axis=1), scored.logits, answer[3:]
+        firsts, links, rests = np.searchsorted(texts, texts), [], []
+        for member in self.states:
+            counts, chosen, logits, pair_logits, *rest = self._ask(member, member.link, inputs, convention)
+            anaphors = np.arange(len(texts)).repeat(counts)
+            scored = Links(np.stack([anaphors, chosen + firsts[anaphors]], axis=1), logits, pair_logits)
+            links.append(scored.where(logits > search.IMPOSSIBLE / 2))
+            rests.append(rest)
+        return Links.mean(links, [member.weight for member in self.states]), rests
 
     def _ask(
         self, member: Member, head: Callable[[Inputs], list[Array]], rows: Inputs, convention: str = ""
@@ -108,7 +101,7 @@ class Reading:
 class Network:
     """One member, or several whose logits are averaged. Only the first labels words."""
 
-    reading = Reading
+    member, reading = Member, Reading
 
     def __init__(
         self,
@@ -123,9 +116,8 @@ class Network:
 
     @classmethod
     def of(cls, archive: Archive, vocabulary: Vocabulary, encode: Callable[[str], Array] | None) -> "Network":
-        members = [Member(archive, number, weight) for number, weight in enumerate(archive.header["weights"])]
         least_mention = archive.header.get("least_mention", search.MENTION_LOGIT)
-        return cls(archive.header["labels"], members, vocabulary, encode, least_mention)
+        return cls(archive.header["labels"], cls.member.all_of(archive), vocabulary, encode, least_mention)
 
     def prepared(self, characters: Characters, layout: Layout, lexicon: Lexicon) -> Characters:
         """With whatever else this network reads of each character."""

@@ -10,7 +10,7 @@ from hansieve.lexicon import Lexicon
 from hansieve.models.characters import Characters
 from hansieve.models.everyday import shortlist
 from hansieve.models.everyday.page import Page
-from hansieve.models.members import ANY_GENRE, JudgingMember
+from hansieve.models.members import ANY_GENRE, JudgingMember, Member
 from hansieve.models.network import Network
 from hansieve.models.vocabulary import Vocabulary
 
@@ -26,10 +26,7 @@ class AdvisedNetwork(Network):
     def of_both(
         cls, archive: Archive, adviser: Archive, vocabulary: Vocabulary, encode: Callable[[str], Array] | None
     ) -> "AdvisedNetwork":
-        members = Network.of(archive, vocabulary, encode).members
-        for member in members:
-            member.weight *= 1 - _ADVISERS_SAY
-        members = [*members, JudgingMember(adviser, 0, _ADVISERS_SAY)]
+        members = Member.all_of(archive, 1 - _ADVISERS_SAY) + JudgingMember.all_of(adviser, _ADVISERS_SAY)
         return cls(archive.header["labels"], members, vocabulary, encode)
 
     def prepared(self, characters: Characters, layout: Layout, lexicon: Lexicon) -> Page:

@@ -1,22 +1,20 @@
 """Runs the everyday network over a page."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from hansieve.archive import Archive, Array
+from hansieve.archive import Array
 from hansieve.document import EVERYDAY, Layout
 from hansieve.lexicon import Lexicon
-from hansieve.models.characters import Characters, run_cuts
+from hansieve.models.characters import Characters
 from hansieve.models.everyday import shortlist
 from hansieve.models.everyday.page import Page
 from hansieve.models.members import JudgingMember
 from hansieve.models.network import Network, Reading
 from hansieve.models.proposals import GAP, LIKELY_NAME, PHRASE, QUOTATION, TRAITS, Proposals
 from hansieve.models.scorer import sigmoid
-from hansieve.models.search import IMPOSSIBLE, ranges
-from hansieve.models.vocabulary import Vocabulary
+from hansieve.models.search import ranges
 
 _NEGLIGIBLE_LOGIT = -5.5  # a link that is this much worse than its anaphor's best choice is dropped
 
@@ -37,20 +35,22 @@ class PageReading(Reading):
         if not len(found.spans):
             return Proposals.none()
         inputs = shortlist.linker_inputs(self.passage, found)
-        pairs, judged, (together, traits, names) = self._linked(self.network.members[0], EVERYDAY, inputs)
+        links, rests = self._linked(EVERYDAY, inputs)
+        described = self._traits(found, *map(self.network.mean, zip(*rests, strict=True)))
 
-        described = self._traits(found, traits, names)
-        is_named, anaphors = described["is_name"] > LIKELY_NAME, pairs[:, 0]
-        best = np.maximum.reduceat(judged, run_cuts(anaphors)[:-1]).clip(0)
-        is_rival = judged > best[anaphors] + _NEGLIGIBLE_LOGIT
-        kept = is_rival | (is_named[anaphors] & is_named[pairs[:, 1]] & (judged > IMPOSSIBLE / 2))
+        anaphors, antecedents = links.pairs.T
+        best = np.zeros(len(described), dtype=np.float32)
+        np.maximum.at(best, anaphors, links.logits)
+        is_rival, is_named = (
+            links.logits > best[anaphors] + _NEGLIGIBLE_LOGIT,
+            described["is_name"] > LIKELY_NAME,
+        )
+        links = links.where(is_rival | (is_named[anaphors] & is_named[antecedents]))
         starts, ends = found.spans.T
         ends = np.select([found.kinds == GAP, found.kinds == QUOTATION], [starts, starts + 1], ends)
         as_phrases = np.where(found.kinds == PHRASE, np.append(logits[:, 1], 0)[found.origins], -np.inf)
         logits = np.stack([found.logits, as_phrases], axis=1, dtype=np.float32)
-        return Proposals(
-            np.stack([starts, ends], 1), logits, described, pairs[kept], judged[kept], together[kept]
-        )
+        return Proposals(np.stack([starts, ends], 1), logits, described, *links)
 
     def _traits(self, found: shortlist.Shortlist, logits: Array, names: Array) -> Array:
         traits = np.zeros(len(logits), TRAITS)
@@ -68,11 +68,7 @@ class PageReading(Reading):
 
 
 class EverydayNetwork(Network):
-    reading = PageReading
-
-    @classmethod
-    def of(cls, archive: Archive, vocabulary: Vocabulary, encode: Callable[[str], Array] | None) -> "Network":
-        return cls(archive.header["labels"], [JudgingMember(archive, 0, 1)], vocabulary, encode)
+    member, reading = JudgingMember, PageReading
 
     def prepared(self, characters: Characters, layout: Layout, lexicon: Lexicon) -> Page:
         return Page.laid_out(characters, layout, lexicon)
