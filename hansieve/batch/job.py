@@ -11,7 +11,7 @@ from hansieve.batch.sources import Chunk
 from hansieve.collection.profiles import profile_of
 from hansieve.config.loader import LoadedConfig
 from hansieve.document import Document, Result
-from hansieve.errors import RecordError
+from hansieve.errors import HansieveError, RecordError
 from hansieve.formats import jsonl, terminal
 from hansieve.formats.record import Record
 from hansieve.formats.text import TextRecord
@@ -68,7 +68,7 @@ class Job:
         )
 
     def __call__(self, chunk: Chunk) -> Outcome:
-        documents, texts, faults = {}, [], {}
+        documents, texts, faults = {}, [], dict[int, HansieveError]()
         for number, record in enumerate(chunk.records):
             try:
                 documents[number] = self._document(record)

@@ -57,7 +57,7 @@ class Coreference:
         return self._annotated([doc])[0]
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = BATCH_SIZE) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
             try:
                 yield from self._annotated(batch)
             except Exception:
@@ -69,7 +69,7 @@ class Coreference:
             try:
                 yield self(doc)
             except Exception as error:
-                self._nlp.default_error_handler(self._name, self, [doc], error)
+                self._nlp.default_error_handler(self._name, self, [doc], error)  # type: ignore[no-untyped-call]
 
     def _annotated(self, docs: list[Doc]) -> list[Doc]:
         # The text is resolved, not the tokens: spaCy's Chinese default makes one of every character.

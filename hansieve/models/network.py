@@ -7,6 +7,7 @@ itself, since those take the scale of their integers from all that they are give
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import ClassVar
 
 import numpy as np
 
@@ -101,7 +102,8 @@ class Reading:
 class Network:
     """One member, or several whose logits are averaged. Only the first labels words."""
 
-    member, reading = Member, Reading
+    member: ClassVar[type[Member]] = Member
+    reading: ClassVar[type[Reading]] = Reading
 
     def __init__(
         self,

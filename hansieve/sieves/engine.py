@@ -26,7 +26,7 @@ def prune(mentions: Mentions, filters: Iterable[Filter]) -> Mentions:
 
 def link(mentions: Mentions, rulebook: Rulebook, rankers: Rankers) -> Linkage:
     state = Linkage(mentions, rulebook, rankers)
-    for sieve in rulebook.sieves:
+    for sieve in rulebook.sieves if len(mentions) > 1 else ():
         apply(sieve, state)
     return state
 

@@ -68,7 +68,8 @@ class PageReading(Reading):
 
 
 class EverydayNetwork(Network):
-    member, reading = JudgingMember, PageReading
+    member = JudgingMember
+    reading = PageReading
 
     def prepared(self, characters: Characters, layout: Layout, lexicon: Lexicon) -> Page:
         return Page.laid_out(characters, layout, lexicon)

@@ -86,7 +86,7 @@ class EverydayRecipe:
         if self.adapt:
             rate = min(max(size / _CHARS_FOR_FULL_RATE, _LEAST_ADAPTING_RATE), 1)
             first = replace(first, rate=rate, repeats=max(1, _FEWEST_ADAPTING_CHARS / size))
-        members = []
+        members: list[Archive] = []
         for fitting in (first, *others):
             torch.manual_seed(fitting.seed)
             network = (blank if members else unpacked)(
