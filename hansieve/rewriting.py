@@ -141,15 +141,24 @@ class Editor:
             confidence >= self._min_confidence
             and bool(namings)
             and namings[0].end <= position
-            and (entity.type in NAMED_TYPES or self._is_plain_noun(entity))
+            and (entity.type in NAMED_TYPES or self._is_plain_noun(entity, namings[0]))
             and span_around(self._quotations, position) is None
             and span_around(self._titles, position) is None
         )
 
-    def _is_plain_noun(self, entity: Entity) -> bool:
+    def _is_plain_noun(self, entity: Entity, naming: Mention) -> bool:
         """Whether an entity without a proper name has a phrase that means the same when it is said again."""
-        is_measured = self._result.document.genre == EVERYDAY and not entity.type
-        return is_measured and not self._lexicon.pattern("unrepeatable").search(fold(entity.name))
+        document, lexicon = self._result.document, self._lexicon
+        if (
+            document.genre != EVERYDAY
+            or entity.type
+            or lexicon.pattern("unrepeatable").search(fold(entity.name))
+        ):
+            return False
+        first = bisect_left(document.words or [], (naming.start + naming.text.find(entity.name), 0))
+        return not set((document.tags or [])[first : first + 1]).intersection(
+            lexicon.tags["opens_cut_phrase"]
+        )
 
     def _is_replaceable(self, mention: Mention, entity: Entity) -> bool:
         text, lists = self._folded(mention), self._lexicon.lists

@@ -1,6 +1,7 @@
 """`rewrite` writes nothing false. A `{…}` in a case is a reference, then the only name that it may get."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -101,3 +102,19 @@ def test_an_edit_is_made_up_to_its_own_confidence(fast):
 def test_a_confidence_that_is_no_probability_is_refused(fast, function, confidence):
     with pytest.raises(HansieveError, match=f"a probability from 0 to 1, not {confidence}"):
         function(fast("林晓雯是校长，她很忙。"), confidence)
+
+
+def test_a_phrase_that_was_cut_after_its_numeral_or_its_verb_is_not_repeated(fast):
+    result = fast("他最近想学个乐器，因为它很有趣。")
+    cut = replace(
+        result.entities[0],
+        name="个乐器",
+        type="",
+        mentions=(
+            hansieve.Mention(5, 8, "个乐器", "nominal"),
+            hansieve.Mention(11, 12, "它", "pronoun", name_confidence=1),
+        ),
+    )
+    whole = replace(cut, name="乐器")
+    assert hansieve.edits(replace(result, entities=(cut,))) == []
+    assert [edit.replacement for edit in hansieve.edits(replace(result, entities=(whole,)))] == ["乐器"]

@@ -16,6 +16,7 @@ copula: VC
 verb: VV VA VE
 within_phrase: DEG NN NR CC  # the phrase before one of these has not ended
 after_phrase: VV VA VC VE AD P BA LB SB MSP DEG DEC PU CC LC SP  # before one of these, 其 is a subject or an object
+opens_cut_phrase: M P LC AD CC AS DEG DEC SP  # a phrase that opens with one of these was most likely cut wrongly
 before_object: VV AS
 punctuation: PU
 function_word: DT M DEG DEC PU ETC SP IJ CC

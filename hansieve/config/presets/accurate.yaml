@@ -3,4 +3,6 @@ format: 1
 extends: fast
 model: accurate
 encoder: google-bert/bert-base-chinese
-thresholds: {t_mention: 0.04}  # beside the encoder, more candidates cost almost no time
+thresholds:
+  t_mention: 0.04  # beside the encoder, more candidates cost almost no time
+  t_apart: 0.4
