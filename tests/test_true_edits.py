@@ -104,17 +104,10 @@ def test_a_confidence_that_is_no_probability_is_refused(fast, function, confiden
         function(fast("林晓雯是校长，她很忙。"), confidence)
 
 
-def test_a_phrase_that_was_cut_after_its_numeral_or_its_verb_is_not_repeated(fast):
-    result = fast("他最近想学个乐器，因为它很有趣。")
-    cut = replace(
-        result.entities[0],
-        name="个乐器",
-        type="",
-        mentions=(
-            hansieve.Mention(5, 8, "个乐器", "nominal"),
-            hansieve.Mention(11, 12, "它", "pronoun", name_confidence=1),
-        ),
-    )
-    whole = replace(cut, name="乐器")
-    assert hansieve.edits(replace(result, entities=(cut,))) == []
-    assert [edit.replacement for edit in hansieve.edits(replace(result, entities=(whole,)))] == ["乐器"]
+@pytest.mark.parametrize(("name", "written"), [("个乐器", []), ("乐器", ["乐器"])])
+def test_a_phrase_that_opens_with_a_bare_classifier_is_not_repeated(fast, name, written):
+    noun = hansieve.Mention(5, 8, "个乐器", "nominal")
+    pronoun = hansieve.Mention(11, 12, "它", "pronoun", name_confidence=1)
+    entity = hansieve.Entity(name, "", (noun, pronoun), 1)
+    result = replace(fast("他最近想学个乐器，因为它很有趣。"), entities=(entity,))
+    assert [edit.replacement for edit in hansieve.edits(result)] == written
