@@ -86,7 +86,7 @@ class Job:
                 faults[number] = error
         failures = [str(faults[number]) for number in sorted(faults)]
         # A lone surrogate can only have come from a JSON escape, and goes out as one again.
-        output = "".join(texts).encode(errors="backslashreplace")
+        output = b"".join([text.encode(errors="backslashreplace") for text in texts])
         warnings = [warning for record in chunk.records for warning in record.warnings]
         return Outcome(len(chunk.records), output, failures, warnings, chunk.part)
 

@@ -1,8 +1,10 @@
 """Probabilities and majority labels counted from a training corpus."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import count, repeat
 
 import numpy as np
 
@@ -16,33 +18,47 @@ class Table:
     """P(event) for a string or an unordered pair of strings, by genre."""
 
     def __init__(self, strings: list[str], genres: Mapping[str, tuple[Array, Array]]) -> None:
-        self._ids = dict(zip(strings, range(1, len(strings) + 1), strict=True))
         self._genres = genres
-        self._loaded: dict[str, dict[int, float]] = {}
+        self._keys = genres[GENERAL][0]  # in order; each genre has some of them
+        self._ids = dict(zip(strings, count(1))) if len(self._keys) else {}
+        self._merged: dict[str, Sequence[float]] = {}
 
     def ids(self, strings: Iterable[str]) -> list[int]:
         """0 for a string that was never counted."""
-        get = self._ids.get
-        return [get(string, 0) for string in strings]
+        return list(map(self._ids.get, strings, repeat(0)))
 
-    def _entries(self, genre: str) -> dict[int, float]:
-        if genre not in self._loaded:
-            keys, probabilities = self._genres[genre]
-            self._loaded[genre] = dict(zip(keys.tolist(), probabilities.tolist(), strict=True))
-        return self._loaded[genre]
+    def _rates(self, genre: str) -> Sequence[float]:
+        """For each key, the genre's own probability or else the general one."""
+        genre = genre if genre in self._genres else GENERAL
+        if genre not in self._merged:
+            rates, (keys, own) = self._genres[GENERAL][1].astype(float), self._genres[genre]
+            rates[self._keys.searchsorted(keys)] = own
+            self._merged[genre] = rates.data  # a view yields plain numbers, and costs nothing to make
+        return self._merged[genre]
 
     def singles(self, genre: str, strings: Iterable[str]) -> list[float | None]:
-        general, special = self._entries(GENERAL), self._entries(genre if genre in self._genres else GENERAL)
-        return [special.get(number) or general.get(number) for number in self.ids(strings)]
+        rates = self._rates(genre)
+        return [rates[number - 1] if number else None for number in map(self._ids.get, strings)]
+
+    @cached_property
+    def _firsts(self) -> list[int]:
+        """For each id, where the pairs begin in which it is the lower."""
+        firsts: list[int] = self._keys.searchsorted(np.arange(len(self._ids) + 2) << 32).tolist()
+        return firsts
 
     def pairs(self, genre: str, ids: list[int]) -> Callable[[int, int], float | None]:
         """A function from two positions in `ids` to their pair's probability, or None if it is unseen."""
-        general, special = self._entries(GENERAL), self._entries(genre if genre in self._genres else GENERAL)
+        rates, keys, firsts = self._rates(genre), self._keys.data, self._firsts
 
         def probability(first: int, second: int) -> float | None:
             low, high = ids[first], ids[second]
-            key = low << 32 | high if low < high else high << 32 | low
-            return special.get(key, general[key]) if key in general else None
+            if low > high:
+                low, high = high, low
+            if not low:
+                return None
+            key, end = low << 32 | high, firsts[low + 1]
+            place = bisect_left(keys, key, firsts[low], end)
+            return rates[place] if place < end and keys[place] == key else None
 
         return probability
 

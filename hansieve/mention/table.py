@@ -89,6 +89,11 @@ class Mentions:
         return dict(zip(self.spans, range(len(self)), strict=True))
 
     @cached_property
+    def nodes(self) -> list[int | None]:
+        """Each mention's phrase in the tree, if it is one."""
+        return list(map(self.syntax.node_at, self.spans))
+
+    @cached_property
     def text_spans(self) -> list[Span]:
         """The mentions as code-point spans of the document's text."""
         words = self.document.words or []

@@ -32,19 +32,18 @@ def clause(mentions: Mentions) -> Column:
 def label(mentions: Mentions) -> Column:
     """NP, QP or DP, if the mention is such a node of the tree."""
     labels = mentions.syntax.trees.labels
-    return [None if node is None else labels[node] for node in map(mentions.syntax.node_at, mentions.spans)]
+    return [None if node is None else labels[node] for node in mentions.nodes]
 
 
 @attribute(values=("subject", "object", "oblique", "possessor", "modifier", "core", "conjunct", "other"))
 def role(mentions: Mentions) -> Column:
     """The mention's part in the phrase above it. A core ends a longer noun phrase, whose head it shares."""
     syntax = mentions.syntax
-    trees, node_at = syntax.trees, syntax.node_at
+    trees = syntax.trees
     conjuncts = {part for parts in syntax.conjuncts.values() for part in parts}
     under = {label: role for name, role in _ROLES.items() for label in mentions.lexicon.tags[name]}
     roles = []
-    for span in mentions.spans:
-        node = node_at(span)
+    for span, node in zip(mentions.spans, mentions.nodes, strict=True):
         parent = syntax.node_over(span[0]) if node is None else trees.parents[node]
         role = under.get(trees.labels[parent], "other") if parent >= 0 else "other"
         if role == "modifier" and trees.ends[parent] == span[1]:
@@ -95,7 +94,8 @@ def crossings(mentions: Mentions) -> Column:
                 node = trees.parents[node]
         return crossed
 
-    return [count(*span) if syntax.node_at(span) is None else 0 for span in mentions.spans]
+    rows = zip(mentions.spans, mentions.nodes, strict=True)
+    return [count(*span) if node is None else 0 for span, node in rows]
 
 
 @attribute("flag", relative=True)
