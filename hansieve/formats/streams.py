@@ -75,7 +75,7 @@ class Lines:
     def _whole_lines(self, stream: IO[bytes], codec: str) -> Iterator[str]:
         """Pieces of the text that end where a line does. A text stream would wait to fill its buffer."""
         # Undecodable bytes come through as lone surrogates, which lets us name their line.
-        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(codec)("surrogateescape"), False)
+        decoder = codecs.getincrementaldecoder(codec)("surrogateescape")
         block = stream.read(_BLOCK_BYTES)
         for signature, kind in _SIGNATURES.items():
             if re.match(signature, block):
@@ -84,7 +84,8 @@ class Lines:
         while block:
             text = decoder.decode(block)
             self._document_chars += len(text)
-            if end := max(text.rfind("\n"), text.rfind("\r")) + 1:
+            end = text.rfind("\n") + 1
+            if end := text.rfind("\r", end, -1) + 1 or end:  # a last \r may be half of a line's end
                 yield "".join([*begun, text[:end]])
                 begun.clear()
             begun.append(text[end:])

@@ -1,11 +1,22 @@
 """A document's names: those that were tagged, and the forms of address that taggers miss."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import compress, count
 
 from hansieve.document import Name
 from hansieve.lexicon import Lexicon
 from hansieve.mention.syntax import Syntax
+
+
+@lru_cache
+def _forms_of_address(
+    surnames: frozenset[str], titles: frozenset[str], familiar: frozenset[str]
+) -> tuple[set[str], set[str]]:
+    """Those that are one word; and the same with the surnames, one of which is in each of the others."""
+    joined = {surname + title for surname in surnames if len(surname) == 1 for title in titles}
+    joined |= {prefix + surname for prefix in familiar if len(prefix) == 1 for surname in surnames}
+    return joined, joined | surnames
 
 
 class Names:
@@ -28,11 +39,8 @@ class Names:
         familiar = self._lexicon.lists["familiar_prefixes"]
         proper, prepositions = self._lexicon.tags["proper_noun"], self._lexicon.tags["preposition"]
         found = {}
-        vocabulary = set(words)
-        joined = {word for word in vocabulary if word[0] in surnames and word[1:] in titles}
-        joined.update(word for word in vocabulary if word[0] in familiar and word[1:] in surnames)
-        telling = joined | (vocabulary & surnames)
-        for position in [position for position, word in enumerate(words) if word in telling]:
+        joined, telling = _forms_of_address(surnames, titles, familiar)
+        for position in compress(count(), map(telling.__contains__, words)):
             word = words[position]
             if word in joined:
                 if word[0] in surnames or tags[position] in proper:

@@ -70,10 +70,9 @@ class Speech:
     def _turns(self) -> list[Voice]:
         """A turn is addressed to the speaker before it, or else to the one after."""
         cuts = self._syntax.sentence_cuts
-        turns = [
-            (self._named(name) if name.strip() else _NARRATOR, len(list(run)))
-            for name, run in groupby(self._document.speakers or [])
-        ]
+        names = self._document.speakers or []
+        speakers = {name: self._named(name) if name.strip() else _NARRATOR for name in set(names)}
+        turns = [(speakers[name], len(list(run))) for name, run in groupby(names)]
         voices: list[Voice] = []
         sentences = 0
         for number, (speaker, length) in enumerate(turns):

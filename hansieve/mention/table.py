@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, Literal, TypeVar
 
 from hansieve.annotate import Given
@@ -116,7 +117,8 @@ class Mentions:
 
     def with_spans(self, spans: Iterable[Span]) -> "Mentions":
         """Other mentions of the same document."""
-        return replace(self, spans=sorted(spans, key=lambda span: (span[0] << 32) - span[1]), _columns={})
+        longest_first = sorted(spans, key=itemgetter(1), reverse=True)
+        return replace(self, spans=sorted(longest_first, key=itemgetter(0)), _columns={})
 
     def with_column(self, name: str, column: Column) -> "Mentions":
         return replace(self, _columns=self._columns | {name: column})

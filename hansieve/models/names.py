@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from zlib import crc32
 
 import numpy as np
@@ -30,33 +30,46 @@ _BLOCK = 2000  # words scored at once
 _REACH = 2
 _EDGE_WORDS, _EDGE_TAGS = [" "] * _REACH, [""] * _REACH
 _MIXER = np.uint32(0x9E3779B1)
+# The templates by their first terms, their second and their third: which have one, its kind and its shift.
+_ROUNDS = [
+    np.array(
+        [(row, terms[n][0], _REACH + terms[n][1]) for row, terms in enumerate(_TEMPLATES) if terms[n:]]
+    ).T
+    for n in range(max(map(len, _TEMPLATES)))
+]
 
 
-@lru_cache(maxsize=1 << 16)
-def _hash(part: str) -> bytes:
-    return struct.pack("=I", crc32(part.encode("utf-8", "replace")))
+def _hash(part: str) -> int:
+    return crc32(part.encode("utf-8", "replace"))
+
+
+@lru_cache(maxsize=1 << 10)
+def _tag_hash(tag: str) -> int:
+    return _hash(tag)
+
+
+@cache
+def _shape_hash(length: int, *flags: bool) -> int:
+    return _hash("".join(map(str, (length, *flags))))
 
 
 @lru_cache(maxsize=1 << 16)
 def _properties(word: str) -> bytes:
     """The hashes of all but its tag."""
-    shape = f"{min(len(word), 6)}{word.isascii()}{word[0].isnumeric()}{listed('name_dot')[0] in word}"
-    return b"".join(map(_hash, (word, word[0], word[-1], word[-2:], shape)))
+    shape = _shape_hash(min(len(word), 6), word.isascii(), word[0].isnumeric(), listed("name_dot")[0] in word)
+    return struct.pack("=5I", _hash(word), _hash(word[0]), _hash(word[-1]), _hash(word[-2:]), shape)
 
 
 def features(words: Sequence[str], tags: Sequence[str]) -> Array:
     """The buckets of each word's features, shaped (templates, words)."""
-    of_words = b"".join(map(_properties, [*_EDGE_WORDS, *words, *_EDGE_WORDS]))
-    of_tags = b"".join(map(_hash, [*_EDGE_TAGS, *tags, *_EDGE_TAGS]))
-    properties = [
-        *np.frombuffer(of_words, np.uint32).reshape(-1, _TAG).T.copy(),
-        np.frombuffer(of_tags, np.uint32),
-    ]
+    properties = np.empty((_TAG + 1, len(words) + 2 * _REACH), dtype=np.uint32)
+    packed = b"".join(map(_properties, [*_EDGE_WORDS, *words, *_EDGE_WORDS]))
+    properties[:_TAG] = np.frombuffer(packed, np.uint32).reshape(-1, _TAG).T
+    properties[_TAG] = np.fromiter(map(_tag_hash, [*_EDGE_TAGS, *tags, *_EDGE_TAGS]), np.uint32)
+    shifted = np.array([properties[:, shift : shift + len(words)] for shift in range(2 * _REACH + 1)])
     hashes = np.arange(len(_TEMPLATES), dtype=np.uint32)[:, None].repeat(len(words), axis=1)
-    for row, template in zip(hashes, _TEMPLATES, strict=True):
-        for kind, offset in template:
-            row += properties[kind][_REACH + offset : _REACH + offset + len(words)]
-            row *= _MIXER
+    for rows, kinds, shifts in _ROUNDS:
+        hashes[rows] = (hashes[rows] + shifted[shifts, kinds]) * _MIXER
     return hashes >> (32 - BUCKETS.bit_length() + 1)
 
 

@@ -30,7 +30,7 @@ class Forest:
     def __init__(self, state: Linkage, calibration: Calibration, min_confidence: float = 0) -> None:
         mentions, rules = state.mentions, state.rulebook.rules
         self.own_ties: dict[int, list[Tie]] = {}  # the links that each anaphor made
-        self._neighbours: dict[int, list[Tie]] = {}
+        self._neighbours: dict[int, list[tuple[int, Edge, float]]] = {}
         self._hidden = {row for row, (start, end) in enumerate(mentions.spans) if start == end}
         self._hidden.update(mentions.quotation_rows)
         for edge in state.edges:
@@ -43,7 +43,7 @@ class Forest:
                 tie = Tie(edge.antecedent, edge, confidence)
                 self.own_ties.setdefault(edge.anaphor, []).append(tie)
                 self._neighbours.setdefault(edge.anaphor, []).append(tie)
-                self._neighbours.setdefault(edge.antecedent, []).append(Tie(edge.anaphor, edge, confidence))
+                self._neighbours.setdefault(edge.antecedent, []).append((edge.anaphor, edge, confidence))
         if mentions.given == "text":
             self._hidden.update(_shorter_twins(state))
         if mentions.known:  # the user's spans are written, not the phrases around them
@@ -57,8 +57,8 @@ class Forest:
             if root not in seen:
                 ties = self._hung_from(root)
                 seen.update(ties)
-                tree: Tree = {root: None} | {row: tie for row, tie in ties.items() if row not in self._hidden}
-                yield tree, self._unwritten({row: tie for row, tie in ties.items() if row in self._hidden})
+                unwritten = {row: ties.pop(row) for row in list(ties) if row in self._hidden}
+                yield {root: None, **ties}, unwritten and self._unwritten(unwritten)
 
     def _hung_from(self, root: int) -> dict[int, Tie]:
         ties: dict[int, Tie] = {}

@@ -35,11 +35,13 @@ def by_any_key(
     for row in antecedents:
         for key in their_keys[row]:
             index[key].append(row)
-    return {
-        row: sorted({other for key in shared for other in nearest(index[key], row)})[-LOOKBACK:]
-        for row in anaphors
-        if keys[row] and (shared := index.keys() & keys[row])
-    }
+    held, found = set(index), {}
+    for row in anaphors:
+        if keys[row] and (shared := held & keys[row]):
+            lists = [nearest(index[key], row) for key in shared]
+            if rows := lists[0] if len(lists) == 1 else sorted(set().union(*lists))[-LOOKBACK:]:
+                found[row] = rows
+    return found
 
 
 def grouped(pairs: Iterable[tuple[int, int]]) -> Candidates:

@@ -31,8 +31,10 @@ def passing(mentions: Mentions, terms: Sequence[Term[MentionCondition]], rows: R
 
 
 def term_test(term: Term[PairCondition], state: State) -> Test:
-    test = state.once(("test", term.name.removeprefix("not ")), lambda: term.condition.test(state))
-    return (lambda anaphor, antecedent: not test(anaphor, antecedent)) if term.negated else test
+    if term.name not in state.tests:
+        test = term.condition.test(state)
+        state.tests[term.name] = (lambda one, other: not test(one, other)) if term.negated else test
+    return state.tests[term.name]
 
 
 def all_of(tests: Sequence[Test]) -> Test:

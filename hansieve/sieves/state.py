@@ -54,6 +54,7 @@ class State(Memo):
         self.all_rows = self.entities.of.copy()  # or these, if it has dropped subjects and quotations too
         self.edges: list[Edge] = []
         self.filtered: Filtered = {}
+        self.tests: dict[str, Test] = {}  # by a condition's name, as rules write it
 
     def pool(self, attribute: str) -> Pool:
         holds_sets = ATTRIBUTES[attribute].kind == "set"
@@ -64,6 +65,7 @@ class State(Memo):
     def forget(self) -> None:
         """Free what was computed on the way. Its cycles would otherwise wait for the collector."""
         self._memory.clear()
+        self.tests.clear()
         self.entities.pools.clear()
 
     def link(self, edge: Edge) -> None:

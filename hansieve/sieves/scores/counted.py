@@ -14,7 +14,7 @@ class CountedPairs:
 
     def candidates(self, anaphors: Rows, antecedents: Rows, above: float) -> Candidates:
         ids, partners = self._ids, self._table.partners
-        return by_any_key(anaphors, antecedents, list(map(partners.get, ids)), [(number,) for number in ids])
+        return by_any_key(anaphors, antecedents, list(map(partners.get, ids)), list(zip(ids, strict=True)))
 
 
 @pair_score("counts", reads=["head"], indexed_from=LIKELY)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 
@@ -48,7 +48,7 @@ def joined(features: Features) -> Features:
 def coded(values: Sequence[Hashable]) -> Array:
     """Equal values get equal numbers, and None gets 0."""
     numbers: dict[Hashable, int] = {None: 0}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in values], dtype=np.int64)
+    return np.fromiter(map(numbers.setdefault, values, count(1)), np.int64, len(values))
 
 
 class Pairs:
