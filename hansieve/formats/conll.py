@@ -105,7 +105,8 @@ class ConllRecord(Record):
 
     def _check_size(self) -> None:
         """Cells take far more memory than their characters, so they are counted before they are kept."""
-        if len(self.body) * MAX_COLUMNS <= MAX_CELLS and max(map(len, self.body), default=0) <= MAX_COLUMNS:
+        widest = (max(map(len, self.body), default=0) + 1) // 2  # a cell and its space take two characters
+        if widest <= MAX_COLUMNS and len(self.body) * widest <= MAX_CELLS:
             return
         cells = 0
         for row in chain.from_iterable(self._sentence_rows):
@@ -199,7 +200,7 @@ class ConllRecord(Record):
         tags, tree_bits, name_bits = self._layer(TAG), self._layer(TREE), self._layer(NAME)
         sentences = list(pairwise(accumulate(map(len, self._sentence_rows), initial=0)))
         with self._locating():
-            return Document.from_words(
+            document = Document.from_words(
                 [words[start:end] for start, end in sentences],
                 name=self.name,
                 genre=self.genre,
@@ -209,6 +210,9 @@ class ConllRecord(Record):
                 trees=brackets.read_trees(tree_bits, sentences) if tree_bits else None,
                 names=brackets.read_names(name_bits) if name_bits else None,
             )
+        for index in (TAG, TREE, SPEAKER, NAME):  # nothing reads their many strings again
+            self._columns.pop(index, None)
+        return document
 
     def with_chains(self, chains: Chains) -> str:
         """The record's own lines with only the last column changed."""

@@ -9,6 +9,7 @@ from hansieve.archive import Archive, Array
 LONGEST_NGRAM = 6
 _HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
 _BEYOND_UNICODE = 0x110000
+_BUCKET_BITS = 20
 
 
 def code_points(text: str) -> Array:
@@ -46,6 +47,8 @@ class Vocabulary:
         self.char_vectors = archive.arrays["char_vectors"]
         self.word_hashes = archive.arrays["word_hashes"]
         self.word_vectors = archive.arrays["word_vectors"]
+        self._has_word = np.zeros(1 << _BUCKET_BITS, dtype=bool)  # it spares most n-grams the search
+        self._has_word[_buckets(self.word_hashes)] = True
 
     def inputs(self, chars: str, text_ends: Array) -> CharInputs:
         """For each character, `text_ends` has the end of its own text. Nothing beyond that counts."""
@@ -59,7 +62,8 @@ class Vocabulary:
         texts = text_ends.take(order, mode="wrap")
         is_repeat = (ordered[1:] == ordered[:-1]) & (texts[1:] == texts[:-1])
         starting[0, order[1:]] = starting[1, order[:-1]] = is_repeat
-        starting[2, order] = find(self.word_hashes, ordered)
+        (possible,) = self._has_word.take(_buckets(ordered)).nonzero()
+        starting[2, order[possible]] = find(self.word_hashes, ordered[possible])
         starting = starting.reshape(3, *hashes.shape)
         ending = np.zeros_like(starting)
         for n in range(min(LONGEST_NGRAM, len(codes))):
@@ -71,6 +75,11 @@ class Vocabulary:
             self.word_vectors.take(np.array(words).T, axis=0),
             np.ascontiguousarray(repeats, dtype=np.float32),
         )
+
+
+def _buckets(hashes: Array) -> Array:
+    buckets: Array = (hashes * _HASH_BASE >> np.uint64(64 - _BUCKET_BITS)).view(np.int64)
+    return buckets
 
 
 def _in_order(keys: Array) -> tuple[Array, Array]:
