@@ -54,8 +54,11 @@ def annotate(
 
 def folded_words(document: Document, layout: Layout, given: Given) -> list[str]:
     words = [layout.folded[start:end] for start, end in document.words or []]
-    # A word may hold white space, and a long text repeats its words.
-    return words if given == "trees" else [sys.intern("".join(word.split())) for word in words]
+    if given == "trees":
+        return words
+    if (joined := "".join(words)).split() != [joined]:  # a word may hold white space
+        words = ["".join(word.split()) for word in words]
+    return list(map(sys.intern, words))  # a long text repeats its words
 
 
 def with_names(

@@ -7,6 +7,7 @@ import numpy as np
 
 from hansieve.archive import Array
 from hansieve.mention.table import Mentions
+from hansieve.models.characters import changes
 from hansieve.models.search import roots
 from hansieve.sieves.scores.pairs import Features, Names, Pairs, named
 
@@ -47,7 +48,10 @@ def suggested(pairs: Pairs, logits: Array, built: Array) -> Array:
 
 def _groups(keys: Array) -> Array:
     """Equal keys get equal numbers, which are less than the number of keys."""
-    return np.sort(keys, axis=None).searchsorted(keys.ravel())
+    order = keys.argsort()
+    groups = np.empty_like(order)
+    groups[order] = changes(keys[order]).cumsum() - 1
+    return groups
 
 
 def grouped_sums(keys: Array, values: Array) -> Array:
