@@ -1,12 +1,13 @@
 """The everyday network as the archive that `hansieve.models.everyday` runs, and back again."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import torch
 
-from hansieve.archive import Archive
+from hansieve.archive import Archive, Array
 from hansieve.document import EVERYDAY
 from hansieve.layout import text_layout
 from hansieve.lexicon import Lexicon
@@ -15,8 +16,10 @@ from hansieve.models.everyday import shortlist
 from hansieve.models.everyday.page import Page
 from hansieve.models.members import ANY_GENRE, PLAIN_TEXT
 from hansieve.models.vocabulary import Vocabulary
+from hansieve.training.everyday.lessons import PageLesson
 from hansieve.training.everyday.modules import EverydayModule
 from hansieve.training.export import export, exported_weights
+from hansieve.training.network.archives import typical_inputs
 from hansieve.training.network.losses import tensors
 from hansieve.training.network.modules import Shape
 
@@ -26,7 +29,12 @@ _ORIGINALS = "originals"  # the weights that cannot be read back from a graph
 
 
 @torch.no_grad()
-def packed(network: EverydayModule, vocabulary: Vocabulary, encoder: dict[str, Any] | None) -> Archive:
+def packed(
+    network: EverydayModule,
+    vocabulary: Vocabulary,
+    encoder: dict[str, Any] | None,
+    lessons: Sequence[PageLesson],
+) -> Archive:
     shape, lexicon = network.shape, Lexicon()
     layout = text_layout(_SAMPLE_TEXT, lexicon)
     page = Page.laid_out(Characters.of(layout.folded, layout.sentences, layout.speakers), layout, lexicon)
@@ -43,12 +51,18 @@ def packed(network: EverydayModule, vocabulary: Vocabulary, encoder: dict[str, A
         "mentions": torch.zeros(count, network.linker.entry.out_features),
     }
     header: dict[str, Any] = {"labels": shape.labels, "conventions": shape.conventions, "weights": [1]}
+    typical: list[dict[str, Array]] = []
     if encoder:
         sample["encoded"] = torch.zeros(len(page), shape.encoder_layers, shape.encoder_width)
         header["encoder"] = encoder
+    else:
+        texts = [(lesson.page, lesson.words) for lesson in lessons]
+        typical = list(
+            typical_inputs(network.reader, lambda each: shortlist.reader_inputs(each, vocabulary), texts)
+        )
     arrays = {}
     for head, part in network.named_children():
-        graph = arrays[f"{head}/0"] = export(part, sample, quantise=True)
+        graph = arrays[f"{head}/0"] = export(part, sample, quantise=True, typical=typical)
         state = part.state_dict()
         for name in sorted(state.keys() - exported_weights(graph).keys()):
             arrays[f"{_ORIGINALS}/{head}/{name}"] = state[name].half().numpy()

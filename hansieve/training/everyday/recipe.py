@@ -93,7 +93,7 @@ class EverydayRecipe:
                 start, vocabulary, {each.convention for each in lessons}
             )
             fitting.fit(network, self._checkpoint(b"" if members else path.read_bytes(), fitting))
-            members.append(packed(network, vocabulary, wanted))
+            members.append(packed(network, vocabulary, wanted, lessons))
         return ensemble(members, ("reader", "finder", "linker", "judge"), first_say=1 / len(members))
 
     def _encoded(

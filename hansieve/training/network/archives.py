@@ -1,7 +1,7 @@
 """A fitted network as the archive that `hansieve.models.network` runs."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
 
 import torch
 
@@ -11,14 +11,15 @@ from hansieve.models.characters import Characters
 from hansieve.models.vocabulary import Vocabulary
 from hansieve.training.export import export
 from hansieve.training.network.encoded import EncodedTexts
-from hansieve.training.network.lessons import Lesson
+from hansieve.training.network.lessons import Lesson, WordLesson
 from hansieve.training.network.losses import tensors
-from hansieve.training.network.modules import CharacterModule
+from hansieve.training.network.modules import CharacterModule, Reader
 
 _SAMPLE_TEXT = "anytextwilldototracetheshapeofthegraphs" * 2
 # Without an encoder, linking takes much of the time. Once trained, a network can do with a narrower search.
 _FEW_ANTECEDENTS, _LIKELIER_MENTION_LOGIT = 6, -3.5
 _TYPICAL_PASSAGES = 40
+Passage = TypeVar("Passage", bound=Characters)
 
 
 def packed(
@@ -39,7 +40,10 @@ def packed(
         header["encoder"] = {"layers": encoded.layers, "checksum": encoded.checksum}
     else:
         network.linker.antecedents, header["least_mention"] = _FEW_ANTECEDENTS, _LIKELIER_MENTION_LOGIT
-        typical = list(_typical_inputs(network, vocabulary, lessons))
+        texts = [(lesson.passage, lesson.words) for lesson in lessons]
+        typical = list(
+            typical_inputs(network.reader, lambda each: search.encoder_inputs(each, vocabulary), texts)
+        )
     graphs = {
         f"{name}/0": export(part, sample, quantise=True, typical=typical)
         for name, part in network.named_children()
@@ -48,15 +52,17 @@ def packed(
 
 
 @torch.no_grad()
-def _typical_inputs(
-    network: CharacterModule, vocabulary: Vocabulary, lessons: Sequence[Lesson]
+def typical_inputs(
+    reader: Reader,
+    inputs_of: Callable[[Passage], dict[str, Array]],
+    texts: Sequence[tuple[Passage, WordLesson]],
 ) -> Iterator[dict[str, Array]]:
-    """The reader's and the tagger's, for the openings of documents from all over the corpus."""
-    lessons = [lesson for lesson in lessons if len(lesson.words.between(0, Characters.at_once).spans)]
-    for lesson in lessons[:: len(lessons) // _TYPICAL_PASSAGES + 1]:
-        inputs = search.encoder_inputs(lesson.passage[: Characters.at_once], vocabulary)
-        states, _ = network.reader.eval()(**tensors(inputs))
-        yield inputs | {"states": states.numpy(), "spans": lesson.words.between(0, len(states)).spans}
+    """The reader's and the tagger's, for the openings of texts from all over the corpus."""
+    texts = [(passage, words) for passage, words in texts if len(words.between(0, passage.at_once).spans)]
+    for passage, words in texts[:: len(texts) // _TYPICAL_PASSAGES + 1]:
+        inputs = inputs_of(passage[: passage.at_once])
+        states, _ = reader.eval()(**tensors(inputs))
+        yield inputs | {"states": states.numpy(), "spans": words.between(0, len(states)).spans}
 
 
 def ensemble(members: Sequence[Archive], heads: Sequence[str], first_say: float) -> Archive:
