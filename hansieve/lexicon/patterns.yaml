@@ -34,6 +34,7 @@ unrepeatable: '[我你您咱俺他她它其]|自己|[，。、：（）“”]|^
 # The clause that reports a quotation, just before it or just after. The group is the stretch in which its subject stands.
 tag_before: '(?:^|(?<=[。！？”\n]))\s*([^。！？“”：，\n]{1,24})(?:，[^。！？“”：，\n的]{0,3}地?[说问道答喊叫])?：\s*$'
 tag_after: '\s*([^，。！？：“”\n不没]{1,18}?)(?:[说问答喊叫嚷骂]道?|道|嘟囔|嘀咕|解释|补充|问[他她我][们]?)(?:。|(?<=\S)，[^。！？：“”]*。)'
+action_after: '(?<=[。！？…—]”)\s*([^，。！？：“”\n]{1,12})[^。！？：“”\n]*[。！]'  # any sentence after a whole speech
 
 # The parts of names. The last group that matches is the part.
 given_name: '([^·]{2,})·.+'

@@ -40,25 +40,32 @@ def in_turn(mentions: Mentions) -> Pairs:
 
 def speech_tag(mentions: Mentions) -> Pairs:
     """The anaphor is a quotation, and the antecedent opens the clause that reports it, before or after."""
-    folded, spans = unwrapped(mentions.layout), mentions.text_spans
+    folded = unwrapped(mentions.layout)
     before, after = (mentions.lexicon.pattern(name) for name in ("tag_before", "tag_after"))
-
-    def subject(start: int, end: int) -> int | None:
-        """The longest likely mention that starts here, modifies no noun and leaves room for the verb."""
-        rows = range(bisect_left(spans, start, key=_start), bisect_left(spans, start + 1, key=_start))
-        continuing = mentions.lexicon.tags["within_phrase"]
-        able = [
-            row
-            for row in rows
-            if start < spans[row][1] <= end and mentions["next_tag"][row] not in continuing
-        ]
-        return next((row for row in able if mentions["network_mention"][row] > _LIKELY_SUBJECT), None)
-
     for row, start, end in _quotations(mentions):
         tag = before.search(folded, max(0, start - _TAG_REACH), start)
         tag = tag or after.match(folded, end, end + _TAG_REACH)
-        if tag and (speaker := subject(*tag.span(1))) is not None:
+        if tag and (speaker := _subject(mentions, *tag.span(1))) is not None:
             yield row, speaker
+
+
+def acts_next(mentions: Mentions) -> Pairs:
+    """The anaphor is a quotation, and the antecedent opens the next sentence, which quotes nobody."""
+    folded, action = unwrapped(mentions.layout), mentions.lexicon.pattern("action_after")
+    for row, _, end in _quotations(mentions):
+        found = action.match(folded, end, end + _TAG_REACH)
+        if found and (actor := _subject(mentions, *found.span(1))) is not None:
+            yield row, actor
+
+
+def _subject(mentions: Mentions, start: int, end: int) -> int | None:
+    """The longest likely mention that starts here, modifies no noun and leaves room for the verb."""
+    spans, continuing = mentions.text_spans, mentions.lexicon.tags["within_phrase"]
+    rows = range(bisect_left(spans, start, key=_start), bisect_left(spans, start + 1, key=_start))
+    able = [
+        row for row in rows if start < spans[row][1] <= end and mentions["next_tag"][row] not in continuing
+    ]
+    return next((row for row in able if mentions["network_mention"][row] > _LIKELY_SUBJECT), None)
 
 
 def _start(span: tuple[int, int]) -> int:

@@ -171,6 +171,7 @@ RELATIONS: dict[str, Callable[[Mentions], Pairs]] = {
         dialogue.in_quotation,
         dialogue.in_turn,
         dialogue.speech_tag,
+        dialogue.acts_next,
         dialogue.reply,
         dialogue.other_section,
     )

@@ -14,7 +14,7 @@ from hansieve.models.members import ANY_GENRE, JudgingMember, Member
 from hansieve.models.network import Network
 from hansieve.models.vocabulary import Vocabulary
 
-_ADVISERS_SAY = 0.5
+_ADVISERS_SAY = 0.8
 
 
 def can_advise(everyday: Archive) -> bool:
