@@ -44,19 +44,22 @@ models: $(VENV)/installed-for-development
 	$(TRAIN) -c fast -o $(WORK)/fast --epochs 12 --teacher google-bert/bert-base-chinese --dictionary $(DICTIONARY)
 	cd $(WORK)/fast && cp names.npz counts.npz vocabulary.npz network.npz $(CURDIR)/$(BUNDLED)/common
 	cd $(WORK)/fast && cp genres.npz pruner.npz link.npz entity_link.npz calibration.npz $(CURDIR)/$(BUNDLED)/fast
-	$(TRAIN) -c accurate -o $(WORK)/accurate --epochs 7
+	$(TRAIN) -c accurate -o $(WORK)/accurate --epochs 7 --members 1
 	cd $(WORK)/accurate && cp network.npz pruner.npz link.npz entity_link.npz calibration.npz $(CURDIR)/$(BUNDLED)/accurate
 	$(TRAIN) -c tuned_sieves -o $(WORK)/sieves
 	cp $(WORK)/sieves/calibration.npz $(BUNDLED)/common
 	$(MAKE) paper-model everyday-fast everyday-accurate
 
 # Each starts from its preset's character network.
-EVERYDAY = $(HANSIEVE) train data/everyday/corpora.yaml --work $(WORK)/checkpoints
-everyday-fast: OPTIONS = --epochs 13 --teacher google-bert/bert-base-chinese
-everyday-accurate: OPTIONS = --epochs 6
-everyday-fast everyday-accurate: everyday-%: $(VENV)/installed-for-development
-	$(EVERYDAY) -c $* -o $(WORK)/$@ $(OPTIONS)
-	cp $(WORK)/$@/everyday*.npz $(BUNDLED)/$*
+EVERYDAY = $(HANSIEVE) train --work $(WORK)/checkpoints
+everyday-fast: $(VENV)/installed-for-development
+	$(EVERYDAY) data/everyday/corpora.yaml -c fast -o $(WORK)/$@ --epochs 13 --teacher google-bert/bert-base-chinese
+	cp $(WORK)/$@/everyday*.npz $(BUNDLED)/fast
+
+everyday-accurate: $(VENV)/installed-for-development
+	$(EVERYDAY) data/everyday/corpora.yaml -c accurate -o $(WORK)/$@-first --epochs 6
+	$(EVERYDAY) data/everyday/with-ontonotes.yaml -c $(WORK)/$@-first/config.yaml -o $(WORK)/$@ --adapt --epochs 7 --members 3
+	cp $(WORK)/$@/everyday*.npz $(BUNDLED)/accurate
 
 paper-model: $(VENV)/installed
 	$(HANSIEVE) tune $(CONLL)/dev.auto.conll.gz -c untuned_paper --keep-rules --cross-validate -o hansieve/config/presets/paper.yaml

@@ -255,3 +255,15 @@ def test_segmented_text_is_everyday_text_and_keeps_its_words(fast):
     assert [result.text[start:end] for start, end in result.document.words] == spaced.split()
     assert named(result) == {"王磊": ["王磊", "他"]}
     assert [(each.at, each.name) for each in result.dropped] == [(9, "王磊")]
+
+
+def test_a_line_for_each_sentence_gives_the_speakers_that_paragraphs_do(fast):
+    paragraphs = [
+        ["王磊推开门。", "林晓雯正在看书。"],
+        ["“你怎么才回来？”", "林晓雯放下了书。"],
+        ["“路上堵车了。”", "王磊脱下外套。"],
+        ["“饭在锅里。”", "林晓雯指了指厨房。"],
+    ]
+    for between in ("", "\n"):
+        result = fast("\n".join(map(between.join, paragraphs)))
+        assert [quote.speaker for quote in result.quotes] == ["林晓雯", "王磊", "林晓雯"]

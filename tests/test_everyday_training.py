@@ -1,6 +1,7 @@
 """Training the everyday network on a list of corpora."""
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from corpus import PEOPLE, corpus
 from safetensors.numpy import load_file
 
-from hansieve import Resolver
+from hansieve import Document, Resolver
 from hansieve.archive import Archive
 from hansieve.training.everyday.corpora import read_corpora
 from hansieve.training.loop import Course
@@ -140,3 +141,17 @@ def test_options_that_do_not_apply_are_refused(cli, listing, options, complaint)
     assert run.status == 1
     assert complaint in run.err
     assert not list(Path().glob("model*"))
+
+
+def test_several_members_are_averaged_and_advise_the_network_beside_them(cli, listing, ontonotes):
+    assert cli("train", listing, "--epochs", 1, "--members", 2, "-o", "two").status == 0
+    text, alone = story(*PEOPLE[5]), Resolver("two/config.yaml")
+    assert [member.weight for member in alone.models.everyday_network.members] == [0.5, 0.5]
+    assert list(alone.stream([text, text]))[1].entities == alone(text).entities
+
+    def logits(resolver):
+        return resolver.analyse(Document(text), "annotate").proposals.logits.tolist()
+
+    assert logits(Resolver("two/config.yaml", convention="ontonotes")) == logits(ontonotes)
+    shutil.copy(ontonotes.models.path("network"), "two")
+    assert logits(Resolver("two/config.yaml", convention="ontonotes")) != logits(ontonotes)

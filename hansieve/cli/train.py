@@ -48,9 +48,8 @@ def register(commands: Commands) -> None:
     trainer.add_argument(
         "--members",
         type=common.positive,
-        default=1,
         metavar="N",
-        help="train N everyday networks and average their scores (default: %(default)s)",
+        help="average the scores of N networks (default: 3 with an encoder under `ontonotes`, otherwise 1)",
     )
     trainer.add_argument(
         "--teacher", metavar="NAME|FOLDER", help="a pretrained encoder for the network to imitate"
@@ -118,6 +117,7 @@ def train(options: Options) -> None:
         dictionary=options.dictionary,
         seed=options.seed,
         jobs=options.jobs,
+        members=options.members,
     )
     examples = examples_of(corpus, gold)
     del corpus, gold
@@ -150,7 +150,7 @@ def _train_everyday(resolver: Resolver, options: Options) -> None:
         from hansieve.training.everyday.recipe import EverydayRecipe
     texts = read_corpora(options.inputs, options.source_format, options.encoding)
     folder = ModelFolder.claimed(options.output, options.work, resolver)
-    settings = options.adapt, options.epochs, options.seed, options.teacher, options.members
+    settings = options.adapt, options.epochs, options.seed, options.teacher, options.members or 1
     EverydayRecipe(folder.path, folder.workplace(), *settings).train(resolver, texts)
     common.report(f"done; use it with -c {folder.finish({})}")
 

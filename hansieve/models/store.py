@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from hansieve.models.encoder import Encoder
 
 BUNDLED = Path(__file__).with_name("bundled")
+ADVISER = "adviser"  # the part's name in a folder that keeps it for `ontonotes` alone
 
 
 class Models:
@@ -71,11 +72,15 @@ class Models:
 
     @cached_property
     def network(self) -> Network:
-        path = self.path("network")
-        archive, beside = Archive.load(path), path.with_name(f"{EVERYDAY}.npz")
-        if beside.is_file() and can_advise(adviser := Archive.load(beside)):
+        archive = Archive.load(self.path("network"))
+        if adviser := self.adviser():
             return AdvisedNetwork.of_both(archive, adviser, self.vocabulary, self._encode_for(archive))
         return Network.of(archive, self.vocabulary, self._encode_for(archive))
+
+    def adviser(self) -> Archive | None:
+        """An everyday network beside the character network, if it has learned a corpus's genres too."""
+        paths = (self.path("network").with_name(f"{part}.npz") for part in (ADVISER, EVERYDAY))
+        return next(filter(can_advise, (Archive.load(path) for path in paths if path.is_file())), None)
 
     @cached_property
     def everyday_network(self) -> Network:

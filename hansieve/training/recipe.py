@@ -15,6 +15,7 @@ from hansieve.document import longest_only
 from hansieve.errors import HansieveError
 from hansieve.files import replacing
 from hansieve.formats.streams import Lines
+from hansieve.models.store import ADVISER
 from hansieve.resolver import Resolver
 from hansieve.sieves.rules import PHRASES_ONLY
 from hansieve.training.corpus import FOLDS, Example, completed
@@ -39,6 +40,7 @@ class Recipe:
     dictionary: Path | None = None
     seed: int = 0
     jobs: int = 2
+    members: int | None = None  # networks whose scores are averaged
 
     def train(self, resolver: Resolver, examples: Sequence[Example]) -> Path:
         """Returns a config that names the new model."""
@@ -48,6 +50,8 @@ class Recipe:
             resolver.check_rankers()
         if self.adapt and (self.dictionary or self.teacher):
             raise HansieveError("--adapt keeps the network, so it takes no --dictionary and no --teacher")
+        if self.members and (self.adapt or self.keep_network or self.members > 1 + FOLDS):
+            raise HansieveError(f"under `ontonotes`, --members is for a new network, and at most {1 + FOLDS}")
         folder = ModelFolder.claimed(self.output, self.work, resolver)
         with tempfile.TemporaryDirectory() as scratch:
             run = _Run(self, folder, examples, Path(scratch))
@@ -171,9 +175,13 @@ class _Run:
                 recipe.seed,
                 self._output.workplace(),
                 recipe.jobs,
+                # Beside an encoder, more heads cost almost no time.
+                recipe.members or (1 + FOLDS if reads_encoder else 1),
             )
             networks = plan.train(completed(self._examples))
             if encoder and reads_encoder:
                 for resolver in self._resolvers.values():
                     resolver.models.encode = plan.encoded(encoder).reader(encoder)
+        elif adviser := models.adviser():
+            self._save(ADVISER, lambda _: adviser)
         self._save("network", networks.get)

@@ -38,6 +38,7 @@ class NetworkPlan:
     seed: int
     work: Path
     jobs: int
+    members: int  # each but the first goes on from a fold's network
 
     def encoded(self, encoder: Encoder) -> EncodedTexts:
         return EncodedTexts(self.work, encoder.checksum, encoder.layers, encoder.width)
@@ -63,15 +64,14 @@ class NetworkPlan:
         shorter = replace(fitting, epochs=min(self.epochs, _MOST_FOLD_EPOCHS[self.reads_encoder]))
         runs: dict[int | None, _Run] = {None: _Run("network", shape, fitting, lessons, self.work)}
         for fold in range(FOLDS):
-            others = [each for each, example in zip(lessons, examples, strict=True) if example.fold != fold]
-            runs[fold] = _Run(f"network-without-fold-{fold}", shape, shorter, others, self.work)
+            seen = [each for each, example in zip(lessons, examples, strict=True) if example.fold != fold]
+            runs[fold] = _Run(f"network-without-fold-{fold}", shape, shorter, seen, self.work)
         context = multiprocessing.get_context("spawn")
         with ProcessPoolExecutor(self.jobs, context, _start, (log.getEffectiveLevel(),)) as executor:
             networks = dict(zip(runs, executor.map(_Run.train, runs.values()), strict=True))
-            if self.reads_encoder:  # beside the encoder, more heads cost almost no time
-                members = [runs[fold].continued(fold + 1, runs[None]) for fold in range(FOLDS)]
-                trained = [networks[None], *executor.map(_Run.train, members)]
-                networks[None] = ensemble(trained, ("reader", "finder", "linker"), first_say=0.5)
+            others = [runs[fold].continued(fold + 1, runs[None]) for fold in range(self.members - 1)]
+            trained = [networks[None], *executor.map(_Run.train, others)]
+            networks[None] = ensemble(trained, ("reader", "finder", "linker"), first_say=0.5)
         return networks
 
 
