@@ -141,4 +141,4 @@ def test_a_sieves_name_stays_text_in_the_csv_and_the_chart(cli, write, conll_fil
 def test_the_papers_tables_are_rebuilt(conll_file):
     script = [sys.executable, ROOT / "bench/paper_tables.py", conll_file, conll_file]
     tables = subprocess.run(script, capture_output=True, encoding="utf-8", check=True).stdout.split("## ")[1:]
-    assert [table.count("\n|") - 2 for table in tables] == [24, 6, 6, 3, 10, 13]
+    assert [table.count("\n|") - 2 for table in tables] == [24, 6, 6, 3, 10, 11, 8]

@@ -14,6 +14,8 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
+from hansieve.sieves.custom import CUSTOM_CONDITIONS
+
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 EXAMPLE = re.compile(BLOCK.pattern + r"(?:\n\n```text\n(?!# file:)(.*?)^```$)?", BLOCK.flags)
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
@@ -40,7 +42,8 @@ def is_transcript(shown, output):
 
 
 @pytest.mark.parametrize("examples", examples_by_page())
-def test_examples_run(examples, tmp_path, monkeypatch):
+def test_examples_run(examples, tmp_path, monkeypatch, request):
+    request.addfinalizer(CUSTOM_CONDITIONS.clear)  # an example may register one
     shutil.copytree(ROOT / "data", tmp_path / "data")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
