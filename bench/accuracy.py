@@ -35,7 +35,15 @@ def presets(bench: Bench) -> None:
 
 def elsewhere(bench: Bench) -> None:
     """Other corpora, and short texts."""
-    rows = [["", "mmc-zh CoNLL F1", "CLUEWSC accuracy", "Plain-text cases", "Same in both scripts"]]
+    rows = [
+        [
+            "",
+            "MMC CoNLL F1, without singletons",
+            "CLUEWSC accuracy",
+            "Plain-text cases",
+            "Same in both scripts",
+        ]
+    ]
     dialogue, out = bench.data / "mmc-zh/dev.conll.gz", bench.scratch / "dialogue.conll"
     questions = list(
         map(json.loads, (bench.data / "cluewsc/dev.jsonl").read_text(encoding="utf-8").splitlines())
@@ -53,7 +61,10 @@ def elsewhere(bench: Bench) -> None:
             resolver(one).clusters == resolver(other).clusters for one, other in zip(*scripts, strict=True)
         )
         passed = f"{sum(passes(resolver, case) for case in cases)} of {len(cases)}"
-        figures = percent(score(dialogue, out)["conll"]), percent(right / len(questions))
+        figures = (
+            percent(score(dialogue, out, "--singletons", "ignore")["conll"]),
+            percent(right / len(questions)),
+        )
         rows.append([preset, *figures, passed, percent(same / len(scripts[0]))])
     show("Outside OntoNotes", rows)
 

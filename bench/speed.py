@@ -14,7 +14,7 @@ from hansieve import Resolver, formats, rewrite_last_turn
 _API = (
     "import json, sys, hansieve\n"
     "texts = (json.loads(line)['text'] for line in open(sys.argv[1], encoding='utf-8'))\n"
-    "for result in hansieve.Resolver(sys.argv[-1]).stream(texts): result.clusters"
+    "for result in hansieve.Resolver(sys.argv[-1]).stream(texts, batch_size=256): result.clusters"
 )
 _SENTENCE = "林晓雯是校长，她在这里工作了二十年。"
 _SIZE = 100_000

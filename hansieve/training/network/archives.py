@@ -17,7 +17,8 @@ from hansieve.training.network.modules import CharacterModule, Reader
 
 _SAMPLE_TEXT = "anytextwilldototracetheshapeofthegraphs" * 2
 # Without an encoder, linking takes much of the time. Once trained, a network can do with a narrower search.
-_FEW_ANTECEDENTS, _LIKELIER_MENTION_LOGIT = 6, -3.5
+_FEW_ANTECEDENTS, _LIKELIER_MENTION_LOGIT = 8, -3.5
+_OWN_WORDS_LOGIT = 3.0  # or in a dialogue, a speaker's last "I" would often not be among so few
 _TYPICAL_PASSAGES = 40
 Passage = TypeVar("Passage", bound=Characters)
 
@@ -40,6 +41,7 @@ def packed(
         header["encoder"] = {"layers": encoded.layers, "checksum": encoded.checksum}
     else:
         network.linker.antecedents, header["least_mention"] = _FEW_ANTECEDENTS, _LIKELIER_MENTION_LOGIT
+        network.linker.own_words = _OWN_WORDS_LOGIT
         texts = [(lesson.passage, lesson.words) for lesson in lessons]
         typical = list(
             typical_inputs(network.reader, lambda each: search.encoder_inputs(each, vocabulary), texts)

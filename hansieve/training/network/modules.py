@@ -12,6 +12,7 @@ from hansieve.models.vocabulary import LONGEST_NGRAM, Vocabulary
 
 _BYTE_UNIT = 32
 _KEYS = 7
+_MOST_STRINGS = 1 << 20
 DISTANCES = 16
 
 
@@ -154,6 +155,7 @@ class Linker(nn.Module):
 
     antecedents = 24  # that are scored for each mention
     nearest = 0  # of which this many are simply the mentions just before it
+    own_words = 0.0  # is added to the rough logit of a string that the same speaker has said before
 
     def __init__(self, shape: Shape, width: int = 256, pair_width: int = 128) -> None:
         super().__init__()
@@ -200,28 +202,31 @@ class Linker(nn.Module):
         query, key, left, right, as_anaphor, as_antecedent = self.mention(hidden).chunk(6, dim=1)
         prior = functional.logsigmoid(logits.float())
         index = torch.arange(spans.shape[0])
-        distance = index[:, None] - index
-        log_distance = distance.clamp(min=1).float().log()
+        # Tables of all pairs take much of the time, so as much as can be is worked out for single mentions.
+        distance = index.float()[:, None] - index.float()
         shared, sizes = (bags @ bags.T).float(), bags.sum(1)
-        covered, covers = shared / sizes[:, None], shared / sizes
+        same_string = (keys[:, :1] == keys[:, 0]).float()
 
         # Each anaphor weighs the cheap clues for itself: a pronoun minds distance, a name its characters.
         gates = self.gates(hidden.relu()).float()
-        rough = (query @ key.T).float() / 8 + prior + prior[:, None] + gates[:, :1]
-        rough = rough + (gates[:, 1:2] - 0.5) * log_distance + (gates[:, 2:3] + 2) * covered
-        rough = rough + (gates[:, 3:4] + 2) * covers + (gates[:, 4:] + 1) * (keys[:, :1] == keys[:, 0])
+        rough = (query / 8 @ key.T).float() + prior + (prior[:, None] + gates[:, :1])
+        rough = rough + (gates[:, 1:2] - 0.5) * distance.clamp(min=1).log() + (gates[:, 4:] + 1) * same_string
+        rough = rough + shared * ((gates[:, 2:3] + 2) / sizes[:, None] + (gates[:, 3:4] + 2) * (1 / sizes))
         rough = rough.masked_fill(distance <= 0, IMPOSSIBLE)
         favoured = rough.detach() + 100 * (distance <= self.nearest) if self.nearest else rough.detach()
+        if self.own_words:  # the rough logits know nothing of speakers
+            said = torch.where(speakers > 0, keys[:, 0] + _MOST_STRINGS * speakers, -index)
+            favoured = favoured + self.own_words * (said[:, None] == said)
         chosen = favoured.topk(index[: self.antecedents].shape[0], dim=1).indices
-        best = rough.gather(1, chosen)
+        best, shared = rough.gather(1, chosen), shared.gather(1, chosen)
 
         same_keys = keys[:, None] == rows_of(keys, chosen)
         # How many likely mentions of the antecedent's string lie in between tells the nearest from the rest.
-        rivals = ((keys[:, :1] == keys[:, 0]) * prior.exp().detach()[:, None]).cumsum(0)
-        between = rivals.gather(1, chosen) - (rivals * (distance == 0)).sum(0)[chosen]
+        rivals = (same_string * prior.exp().detach()[:, None]).cumsum(0)
+        between = rivals.gather(1, chosen) - rivals.gather(1, index[:, None]).flatten()[chosen]
         clues = [
-            covered.gather(1, chosen),
-            covers.gather(1, chosen),
+            shared / sizes[:, None],
+            shared / sizes[chosen],
             (spans[chosen, 1] > spans[:, :1]).float(),
             between.clamp(min=0).log1p(),
             prior[chosen] / 2,
