@@ -15,6 +15,10 @@ _UNCHOSEN_LOGIT = -12.0  # of a link, from a member that did not score it
 AS_NUMBER = np.array([1 << 32, 1])  # for a pair or a span
 
 
+def as_pairs(numbers: Array) -> Array:
+    return np.stack(np.divmod(numbers, AS_NUMBER[0]), axis=1)
+
+
 class Links(NamedTuple):
     """The pairs that were scored, by their anaphors."""
 
@@ -35,7 +39,7 @@ class Links(NamedTuple):
         gains = np.bincount(places, says * (logits.clip(_UNCHOSEN_LOGIT) - _UNCHOSEN_LOGIT))
         together = np.bincount(places, says * pair_logits) / np.bincount(places, says)
         means = np.array([_UNCHOSEN_LOGIT + gains, together], dtype=np.float32)
-        return cls(np.stack(np.divmod(distinct, AS_NUMBER[0]), axis=1), *means)
+        return cls(as_pairs(distinct), *means)
 
 
 class Member:

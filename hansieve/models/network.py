@@ -16,7 +16,7 @@ from hansieve.document import Layout
 from hansieve.lexicon import Lexicon
 from hansieve.models import search
 from hansieve.models.characters import Characters, run_cuts
-from hansieve.models.members import AS_NUMBER, Links, Member
+from hansieve.models.members import AS_NUMBER, Links, Member, as_pairs
 from hansieve.models.proposals import TRAITS, UNPROPOSED_LOGIT, Proposals
 from hansieve.models.vocabulary import Vocabulary
 
@@ -60,7 +60,7 @@ class Reading:
         may_start, may_end = (self.edges[:, 1:3] > search.EDGE_LOGIT).T
         spans = search.spans_between(self.passage, may_start & cuts[:-1], may_end & cuts[1:])
         if given is not None:
-            spans = np.unique(np.concatenate([given, spans]), axis=0)
+            spans = as_pairs(np.union1d(given @ AS_NUMBER, spans @ AS_NUMBER))
         if not len(spans):
             return spans, np.zeros((0, 2), dtype=np.float32)
         logits = self.network.mean(

@@ -36,7 +36,8 @@ def contradicted(mentions: Mentions) -> Column:
         for cut in range(start + 1, end):
             around.setdefault(cut, []).append((start, end))
     return [
-        (start, end) not in given
+        (start in around or end in around or (start, end - 1) in given)
+        and (start, end) not in given
         and (
             any(its_end < end for _, its_end in around.get(start, ()))
             or any(its_start > start for its_start, _ in around.get(end, ()))
