@@ -184,15 +184,17 @@ class Editor:
         ending = self._lexicon.pairs("possessives").get(self._folded(mention))
         if not ending:
             return ""
-        document = self._result.document
-        tags, ends_noun = document.tags or [], self._lexicon.tags["after_phrase"]
-        first = last = bisect_left(document.words or [], (mention.end, 0))
+        document, folded = self._result.document, self._layout.folded
+        words, tags, ends_noun = document.words or [], document.tags or [], self._lexicon.tags["after_phrase"]
+        first = last = bisect_left(words, (mention.end, 0))
+        if first < len(words) and folded[slice(*words[first])] in self._lexicon.lists["bare_relatives"]:
+            return ""
         # A long noun may open with a verb, and then a copula follows it.
         shape = " ".join(tags[first : first + _LONGEST_NOUN])
         last += bool(self._lexicon.pattern("noun_with_verb").match(shape))
         while last < len(tags) and tags[last] not in ends_noun:
             last += 1
-        has_own = last < len(tags) and self._layout.folded.startswith(ending, (document.words or [])[last][0])
+        has_own = last < len(tags) and folded.startswith(ending, words[last][0])
         return "" if first == last or has_own else ending
 
     def _folded(self, mention: Mention) -> str:

@@ -148,6 +148,7 @@ VETOED = {
         "英国政府",
     ),
     "listed_together": ("王建国和王建军是兄弟。王建国是医生，王建军是律师。", "王建国", "王建军"),
+    "maker_and_product": ("苹果公司发布了iPhone 15。这款手机卖得很好。", "苹果公司", "iPhone 15"),
     "own_relative": ("王建国是王建军的哥哥。", "王建国", "王建军"),
     "own_object": ("赵经理批评了他。", "赵经理", "他"),
     "other_section": ("# 王磊\n\n王磊是医生。\n\n# 陈刚\n\n他是律师。", "王磊#2", "他"),
@@ -267,3 +268,33 @@ def test_a_line_for_each_sentence_gives_the_speakers_that_paragraphs_do(fast):
     for between in ("", "\n"):
         result = fast("\n".join(map(between.join, paragraphs)))
         assert [quote.speaker for quote in result.quotes] == ["林晓雯", "王磊", "林晓雯"]
+
+
+def test_another_name_is_read_past_a_bracket_of_dates(fast):
+    result = fast("江帆（1902年9月23日－2003年3月17日），原名李德贵，是一位诗人。")
+    assert named(result)["江帆"] == ["江帆", "李德贵"]
+
+
+def test_the_former_and_the_latter_are_counted(fast):
+    found = named(fast("谭丽和廖红竞选班长，前者以两票险胜，后者当了副班长。"))
+    assert (found["谭丽"], found["廖红"]) == (["谭丽", "前者"], ["廖红", "后者"])
+
+
+def test_a_party_disposes_of_its_own_property(fast):
+    parties = "出租方（以下简称甲方）：杭州恒泰置业有限公司\n承租方（以下简称乙方）：赵文博\n"
+    text = parties + "甲方将其位于文三路的房屋出租给乙方。"
+    assert "其" in named(fast(text))["杭州恒泰置业有限公司"]
+
+
+def test_a_company_is_not_its_product(fast):
+    text = "# 星澜 X2 耳机评测\n\n**星澜科技**上个月发布了星澜 X2。这款耳机售价 799 元。"
+    assert "星澜科技" not in named(fast(text))["星澜 X2"]
+
+
+def test_a_name_has_both_of_its_brackets_or_neither(fast):
+    found = named(fast("用户：帮我查一下《三体》的作者\n助手：《三体》的作者是刘慈欣。"))
+    assert found.keys() & {"三体", "《三体》"}
+
+
+def test_a_literary_word_for_a_relative_follows_the_name_directly(fast):
+    assert "江帆父江海是教育家" in rewrite(fast("江帆是诗人。其父江海是教育家。"))

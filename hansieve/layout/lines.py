@@ -48,10 +48,14 @@ def paragraphs_of(folded: str, lexicon: Lexicon) -> Iterator[Span]:
         start = line.start(1) if start is None else start
         is_full = widths[number] >= margin
         if is_full and margin < _NARROW:  # short turns and fields are often about as long as each other
-            is_full = not turn_label(folded, line.span(1), lexicon)
+            is_full = not _is_labelled(folded, line, lexicon)
         if not _runs_on(folded, line, lines[number + 1], is_full, lexicon):
             yield start, line.end(1)
             start = None
+
+
+def _is_labelled(folded: str, line: re.Match[str], lexicon: Lexicon) -> bool:
+    return bool(turn_label(folded, line.span(1), lexicon) or lexicon.pattern("glossed_label").match(line[1]))
 
 
 def _width(line: str) -> int:
@@ -75,7 +79,7 @@ def _wrapping_margin(lines: list[re.Match[str]], widths: list[int], lexicon: Lex
 def _runs_on(
     folded: str, line: re.Match[str], following: re.Match[str], is_full: bool, lexicon: Lexicon
 ) -> bool:
-    if following[1] is None or line[2] == BREAK or turn_label(folded, following.span(1), lexicon):
+    if following[1] is None or line[2] == BREAK or _is_labelled(folded, following, lexicon):
         return False
     if lexicon.pattern("continuing_line").match(following[1]):
         return True

@@ -7,7 +7,8 @@ sentence_piece: '(?s)\S.{0,298}(?:\Z|[，；、\s])|\S.{0,299}'  # a sentence of
 closed_line: '[。！？…：；][”’）》】"'']*$'
 unfinished_line: '[、“‘（《【]$|(?:[，。].*|.{8})[在和与把被从向于及或将很这该]$'
 continuing_line: '[，。！？；：、”’）》】]|的(?!确)|了(?!解|不)|们'
-list_item: '[-*#·>]|\d+[.、）]|（?[一二三四五六七八九十]+[、）]'
+list_item: '[-*#·>]|\d+[.、）]|（?[一二三四五六七八九十]+[、）]|第[一二三四五六七八九十百零\d]+[条章节]\s'
+glossed_label: '\w{1,8}（[^（）]{1,16}）\s*：'  # as of a party to a contract
 clause_break: '[，；：。！？]'
 
 # Turns
@@ -35,6 +36,9 @@ unrepeatable: '[我你您咱俺他她它其]|自己|[，。、：（）“”]|^
 tag_before: '(?:^|(?<=[。！？”\n]))\s*([^。！？“”：，\n]{1,24})(?:，[^。！？“”：，\n的]{0,3}地?[说问道答喊叫])?：\s*$'
 tag_after: '\s*([^，。！？：“”\n不没]{1,18}?)(?:[说问答喊叫嚷骂]道?|道|嘟囔|嘀咕|解释|补充|问[他她我][们]?)(?:。|(?<=\S)，[^。！？：“”]*。)'
 action_after: '(?<=[。！？…—]”)\s*([^，。！？：“”\n]{1,12})[^。！？：“”\n]*[。！]'  # any sentence after a whole speech
+
+# What joins the two things that 前者 and 后者 stand for
+between_two: '\W{0,3}?(?:[和与及跟或比]|以及|或者|还是|不同于|有别于)[^\w，。]{0,3}'
 
 # The parts of names. The last group that matches is the part.
 given_name: '([^·]{2,})·.+'

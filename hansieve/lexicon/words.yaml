@@ -19,6 +19,9 @@ inanimate_pronouns: 它 它们 它自己 这 那 此 这里 那里 这儿 那儿
 neutral_pronouns: 其 之 自己 自身 本身 双方 对方 彼此 这个 那个 这些 那些 前者 后者
 replaced_pronouns: 他 她 它 其  # 我 and 你 say who is speaking, and one name cannot stand for a plural
 possessives: 其:的
+bare_relatives: 父 母 妻 夫 子 女 兄 弟 姊 妹 孙  # literary words, which follow a name without that particle
+former_words: 前者
+latter_words: 后者
 chat_roles: user:用户 human:用户 assistant:助手 ai:助手 model:助手 system:系统 developer:系统 tool:工具
 
 male_words: >-

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from hansieve.document import Span
-from hansieve.mention import dialogue
+from hansieve.mention import counting, dialogue
 from hansieve.mention.table import Mentions
 
 Pairs = Iterator[tuple[int, int]]
@@ -168,6 +168,7 @@ RELATIONS: dict[str, Callable[[Mentions], Pairs]] = {
         spoken_to,
         describes,
         co_argument,
+        counting.one_of_joined,
         dialogue.in_quotation,
         dialogue.in_turn,
         dialogue.speech_tag,

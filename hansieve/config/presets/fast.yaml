@@ -51,6 +51,7 @@ conditions:
   in_quotation:    {relation: in_quotation}
   in_turn:         {relation: in_turn}
   replies_to:      {relation: reply}
+  one_of_joined:   {relation: one_of_joined}
   co_argument:     {relation: co_argument}
   other_section:   {relation: other_section}
   party_word:      {attr: opponents}
@@ -64,7 +65,7 @@ conditions:
   other_given:     {differ: given_name}
   before_de:       {attr: next_word, in: [的]}
   defined_as:      {between: "^（(以下|下文?)?[简统合]?称为?：?“?$"}
-  also_called:     {between: "^，?（?(原名|本名|又名|笔名|艺名|化名|别名|曾用名|[表小]?字|自?号|世称|人称|又称|俗称|[外绰]号叫?)：?“?$"}
+  also_called:     {between: "^(（[^（）]*[），；])?，?（?后?([原本初又别笔艺化乳小学]名|[改更]名为?|曾用名|[表小]?字|[自别]?号|[世人又亦别俗旧全昵]称|又译|[外绰]号)[叫为作]?：?“?$"}
   after_label:     {between: "^(（[^（）]{1,8}）)?：$"}
   listed_with:     {between: "^([和与及跟、]|以及|伙同)$"}
   said_of:         {between: "^(（[^（）]*）)?(，?[也就正]?[是为系]|，)$"}
@@ -73,6 +74,11 @@ conditions:
   latin:           {attr: text, matches: "^[a-zà-ž][a-zà-ž .,-]+$"}
   owned:           {attr: head, in: [政府, 军队, 总统, 总理, 警方, 法院, 人民法院, 大使馆, 外交部, 议会, 国会, 代表团]}
   is_whose:        {between: "^[是系为]$"}
+  his_or_its:      {attr: text, in: [其]}
+  disposes_of:     {between: "^(同意|自愿|愿意?|应当?|已经?|决定|拟|现)?[将把以]$"}
+  company:         {attr: name_type, in: [ORG]}
+  product:         {attr: name_type, in: [PRODUCT]}
+  before_property: {attr: text_after, matches: "^(位于|坐落|[持拥享自]有|所[有持]|名下|合法)"}
   unproposed:      {score: network_mention, below: 0.001}
   unrepeated:      {attr: text_count, below: 2}
   no_mention:      {score: mention, below: t_mention}
@@ -160,6 +166,7 @@ vetoes:
   other_given_name: {genres: [everyday], anaphor: [has_given_name], antecedent: [has_given_name], pair: [other_given]}
   other_owner: {genres: [everyday], anaphor: [name, owned], antecedent: [name, owned], pair: [other_place, same_head]}
   listed_together: {genres: [everyday], anaphor: [name], antecedent: [name], pair: [listed_with, different_name]}
+  maker_and_product: {genres: [everyday], anaphor: [product], antecedent: [company], pair: [different_name]}
   own_relative: {genres: [everyday], anaphor: [name, before_de], antecedent: [name], pair: [is_whose]}
   own_object: {genres: [everyday], anaphor: [he_she_it], pair: [co_argument]}
   other_section: {genres: [everyday], anaphor: [he_she_it], pair: [other_section]}
@@ -207,7 +214,7 @@ sieves:
         antecedent: [likely_mention]
         pair: [defined_as]
         confidence: 0.95
-        exempt: [unlike_names]
+        exempt: [unlike_names, maker_and_product]
         examples:
           - links: "[远航/ORG 科技/ORG 有限公司/ORG]1 （ 以下 简称 “ [公司]1 ” ） 发布 了 年报 。"
           - skips: "[远航/ORG 科技/ORG 有限公司/ORG]1 （ 位于 [杭州/GPE]2 ） 发布 了 年报 。"
@@ -216,15 +223,16 @@ sieves:
         antecedent: [name, likely_mention]
         pair: [also_called]
         confidence: 0.9
-        exempt: [unlike_names, other_full_name, other_surname]
+        exempt: [unlike_names, other_full_name, other_surname, maker_and_product]
         examples:
           - links: "[江帆/PERSON]1 ， 原名 [李德贵/PERSON]1 ， 是 一 位 诗人 。"
+          - links: "[江帆/PERSON]1 （ 1902年 生 ） ， 原名 [李德贵/PERSON]1 ， 是 一 位 诗人 。"
           - skips: "[江帆/PERSON]1 ， 师从 [李德贵/PERSON]2 ， 是 一 位 诗人 。"
       original:
         anaphor: [latin, name, likely_mention]
         antecedent: [name, not latin]
         pair: [in_brackets]
-        exempt: [unlike_names]
+        exempt: [unlike_names, maker_and_product]
         examples:
           - links: "[艾琳/PERSON]1 （ [Irene/PERSON]1 ） 是 画家 ， 她 很 忙 。"
           - skips: "[艾琳/PERSON]1 认识 [Irene/PERSON]2 ， 她 很 忙 。"
@@ -236,6 +244,28 @@ sieves:
         examples:
           - links: "[原告]1 ： [王磊/PERSON]1 ， 男 。"
           - skips: "[原告]1 认识 [王磊/PERSON]2 。"
+  counted:
+    genres: [everyday]
+    order: nearest
+    rules:
+      former_or_latter:
+        pair: [one_of_joined]
+        confidence: 0.9
+        examples:
+          - links: "[王磊/PERSON]1 和 [李娜/PERSON]2 都 来 了 ， [前者]1 先 到 ， [后者]2 晚 到 。"
+          - skips: "[王磊/PERSON]1 来 了 ， 他 选 了 [前者]2 。"
+  own_property:
+    genres: [everyday]
+    order: nearest
+    rules:
+      subject:
+        anaphor: [his_or_its, before_property]
+        antecedent: [likely_mention]
+        pair: [disposes_of]
+        confidence: 0.9
+        examples:
+          - links: "[甲方]1 (VP 将 [其/PN]1 持有 的 股份 转让 给 [乙方]2) 。"
+          - skips: "[甲方]1 (VP 将 [其/PN]2 转让 给 乙方) 。"
   quoted_speech:
     genres: [everyday]
     order: nearest
@@ -260,7 +290,11 @@ sieves:
     order: {best: alias}
     mentions: all
     rules:
-      likely_alias: {anaphor: [name, likely_mention], antecedent: [name, likely_mention], pair: [likely_alias]}
+      likely_alias:
+        anaphor: [name, likely_mention]
+        antecedent: [name, likely_mention]
+        pair: [likely_alias]
+        exempt: [maker_and_product]
   # What is said of somebody is no mention of them, but a pronoun may have been linked to it.
   predicate_nouns:
     genres: [everyday]
@@ -408,6 +442,7 @@ pipeline:
   - same_names
   - stated_names
   - quoted_speech
+  - own_property
   - likely_aliases
   - written_speech
   - chinese_head
@@ -417,6 +452,7 @@ pipeline:
   - rank_names
   - rank_nominals
   - rank_pronouns
+  - counted
   - merge_entities
   - rank_unwritten
   - predicate_nouns

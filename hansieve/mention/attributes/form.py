@@ -111,14 +111,22 @@ def name_span(mentions: Mentions) -> Column:
         return words[head] if tag in proper else None
 
     by_network = _by_network(mentions)
+    folded, brackets = mentions.layout.folded, mentions.lexicon.pairs("brackets")
     proposed = traits_of(mentions)["name"] if any(by_network) else np.empty((0, 2))
     rows = enumerate(zip(mentions.spans, mentions["head_position"], mentions["head_tag"], types, strict=True))
     return [
-        (name_type and tuple(proposed[row].tolist()))
+        (name_type and _with_both_brackets(folded, brackets, *proposed[row].tolist()))
         if by_network[row]
         else tagged(start, head, tag, name_type)
         for row, ((start, _), head, tag, name_type) in rows
     ]
+
+
+def _with_both_brackets(folded: str, brackets: dict[str, str], start: int, end: int) -> Span:
+    """The network points at a name's two ends apart, and may take in only one bracket of a title."""
+    if brackets.get(folded[start]) == folded[end : end + 1]:
+        return start, end + 1
+    return (start - 1, end) if start and brackets.get(folded[start - 1]) == folded[end - 1] else (start, end)
 
 
 @attribute()
