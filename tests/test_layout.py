@@ -230,3 +230,26 @@ def test_formats_of_words_keep_every_character_of_any_text(fast, text, name):
 )
 def test_prose_that_only_looks_like_hidden_markdown_is_read(fast, text):
     assert fast(text).clusters_strings == [["王磊", "他"]]
+
+
+TURNS = [("李婷", "客户王总催方案了"), ("赵磊", "他不是说下周才要吗"), ("李婷", "改了，你今天能给我吗")]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "{} 2024/3/5 9:12:03\n{}\n\n",
+        "2024-03-05 9:12:03 {}(1234567)\r\n{}\r\n\r\n",
+        "[2024-03-05 09:12] {}: {}\n",
+        "{}（00:01:02）：{}\n",
+    ],
+)
+def test_an_exported_chat_has_turns(fast, message):
+    result = fast("".join(message.format(*turn) for turn in TURNS))
+    assert result.document.speakers == [speaker for speaker, _ in TURNS]
+    names = {each.text: entity.name for entity in result.entities for each in entity.mentions}
+    assert (names["我"], names["你"]) == ("李婷", "赵磊")
+
+
+def test_a_timetable_has_no_speakers(fast):
+    assert not any(fast("开会 9:00\n讨论方案\n午餐 12:00\n在二楼").document.speakers)

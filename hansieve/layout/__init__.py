@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 
 from hansieve.document import Document, Layout, Span
 from hansieve.layout.lines import paragraphs_of, sentences_in, turn_label
+from hansieve.layout.logs import with_typed_turns
 from hansieve.layout.markup import Markup, strip_markup
 from hansieve.layout.quotations import quotations_of, with_curly_quotes
 from hansieve.lexicon import Lexicon
@@ -25,6 +26,7 @@ def corpus_layout(document: Document, lexicon: Lexicon) -> Layout:
 def text_layout(text: str, lexicon: Lexicon) -> Layout:
     """Text as people type it: perhaps with markup, straight quotes, and labels that are no speakers."""
     markup = strip_markup(text, lexicon)
+    markup.prose = with_typed_turns(markup.prose, lexicon)
     folded = with_full_stops(fold(markup.prose))
     paragraphs = list(paragraphs_of(folded, lexicon))
     folded, is_field = with_curly_quotes(folded, paragraphs), lexicon.pattern("field_label").fullmatch
