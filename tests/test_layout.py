@@ -93,6 +93,7 @@ def test_rewriting_a_file_changes_only_its_prose(cli, write, name, page):
         ("运行`print(a[0])`即可。", "运行即可。"),
         ("安装`numpy`即可。", "安装numpy即可。"),
         ("林晓雯[1]是校长[注2]。", "林晓雯是校长。"),
+        ("林晓雯①是校长。", "林晓雯是校长。"),
         ("![她的照片](a.png)很好。", "很好。"),
         ("---\ntitle: 她\n---\n正文。", "正文。"),
         ("> 引文。", "引文。"),

@@ -31,7 +31,7 @@ title: '《[^《》]{0,200}》'
 
 # What is no prose, in text as it was typed: addresses, footnote marks, and marks that Markdown leaves unpaired
 address: '(?i)(?:https?://|ftp://|www\.)[^\s<>"“”「」（）《》，。；！？、)\]]+|(?<![a-z0-9._+-])[a-z0-9._+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)+'
-stray_markup: '\[(?:\^?\d{1,3}|注\s?\d{0,2})\]|\*\*|(?<!_)__(?!_)|~~|(?<![A-Za-z0-9])#(?![A-Za-z0-9])|(?<![A-Za-z0-9])@'
+stray_markup: '\[(?:\^?\d{1,3}|注\s?\d{0,2})\]|(?<=\S)[①-⑳]|\*\*|(?<!_)__(?!_)|~~|(?<![A-Za-z0-9])#(?![A-Za-z0-9])|(?<![A-Za-z0-9])@'
 
 # Rewriting: what a name may replace, what a name beside it makes a definition, and which phrases do not bear repeating
 short_reference: >-
