@@ -3,5 +3,3 @@
 - {path: ../../../shared/everyday/train.jsonl, weight: 0.5}
 - {path: written, weight: 0.5}
 - {path: offsets, texts: ../../../shared/everyday/unlabelled.jsonl.gz, weight: 0.6}
-- {path: spare/written-fiction.jsonl}
-- {path: spare/offsets-wiki.jsonl, texts: ../../../shared/everyday/unlabelled.jsonl.gz}
