@@ -28,8 +28,9 @@ SENTENCES = 20
 
 
 def through_format(resolver: Resolver, format_name: str, content: str) -> None:
-    for record in formats.READERS[format_name](io.StringIO(content), "bench"):
-        formats.WRITERS[format_name](record, resolver(record.document))
+    records = list(formats.READERS[format_name](io.StringIO(content), "bench"))
+    for record, result in zip(records, resolver([each.document for each in records]), strict=True):
+        formats.WRITERS[format_name](record, result)
 
 
 def calls(data: Path) -> tuple[Callable[[], object], dict[str, Callable[[], object]]]:
@@ -63,12 +64,12 @@ def calls(data: Path) -> tuple[Callable[[], object], dict[str, Callable[[], obje
         "CoNLL-U, read and written": partial(through_format, resolver, "conllu", conllu),
         "e2e, read and written": partial(through_format, resolver, "e2e", e2e),
         "Stanza document": lambda: [add_coref(doc, resolver) for doc in stanza_docs],
-        "spaCy component": lambda: list(map(component, spacy_docs)),
+        "spaCy component": lambda: list(component.pipe(spacy_docs)),
         "jieba user dictionary": lambda: list(with_dictionary(texts)),
-        "Segmented text": lambda: list(resolver(map(Document.from_segmented, words))),
+        "Segmented text": lambda: list(resolver([*map(Document.from_segmented, words)])),
         "Names, aliases and pairs apart": lambda: list(with_names(texts)),
         "Given mentions": lambda: [resolver(t, {"mentions": s}) for t, s in zip(texts, proper, strict=True)],
-        "Given speakers": lambda: list(resolver(map(Document.from_turns, turns))),
+        "Given speakers": lambda: list(resolver([*map(Document.from_turns, turns)])),
     }
 
 
