@@ -167,7 +167,11 @@ class Editor:
             is_measured = self._result.document.genre == EVERYDAY or text in lists["neutral_pronouns"]
             return is_measured or (text in lists["inanimate_pronouns"]) != (entity.type == "PERSON")
         is_short = mention.kind != "name" and self._lexicon.pattern("short_reference").fullmatch(text)
-        return bool(is_short and entity.type)
+        return bool(is_short and (entity.type or self._is_shortened(text, fold(entity.name))))
+
+    def _is_shortened(self, reference: str, name: str) -> bool:
+        """Whether it keeps only the end of a longer noun, as "the script" does of "installation script"."""
+        return len(name) > len(reference) and name.endswith(reference[-2:])
 
     def _is_defined(self, mention: Mention, namings: list[Mention]) -> bool:
         """Whether it stands right beside the name, where the text says what it means."""

@@ -14,12 +14,13 @@ clause_break: '[，；：。！？]'
 # Turns
 colon: '：'
 turn_label: '([\w·]{1,8}|[a-z][a-z .]{1,24})\s*：(?!//)'
-# In an exported chat, as it was typed: a name and then a time, a time and then an account, or a time before a label.
+# In an exported chat, as it was typed: a name and a time, a time and an account, a time before a label, or 【a name】.
 message_header: >-
   (?mx)^\ *(?:
   ([^\W\d][\w·]{0,7})[\ (（\[]+(?:[\d/年月.-]{3,10}日?\ +)?(?:[上下]午\ ?)?\d\d?:\d\d(?::\d\d)?[)）\]]?(?:\ *\r?\n|\ *[:：](?!\d))
   | [\d/.-]{8,10}\ +\d\d?:\d\d(?::\d\d)?\ +([\w·]{1,8})\ ?[(（]\d{5,}[)）]\ *\r?\n
   | \[?(?:[\d/年月.-]{3,10}日?,?\ +)?\d\d?:\d\d(?::\d\d)?\]?\ +(?:-\ )?([^\W\d][\w·]{0,7})\ ?[:：]
+  | 【([^\W\d][\w·]{0,7})】[:：]?(?=\ *\S)
   )
 several_speakers: '，'
 no_speaker: '作者|来源|原?标题|时间|地点|日期|摘要|关键词|注意?|备注|提示|编辑|例如|比如|电话|地址|导读|[说道]|.+[说道称问答示下是出为]|\d.+|(?=..).*[的了].*'
