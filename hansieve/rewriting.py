@@ -106,7 +106,8 @@ class Editor:
                 bisect_left(offers, edge, key=lambda offer: offer[0].start) for edge in (start, end)
             )
             for edit, key in offers[first:last]:
-                if key not in named and edit.end <= end:
+                is_needless = edit.start == edit.end and self._continues(entities[key], edit.start, start)
+                if key not in named and edit.end <= end and not is_needless:
                     named.add(key)
                     own.append(edit)
             found.append(_apart(own))
@@ -134,6 +135,13 @@ class Editor:
                 namings[key] = _namings(each.entity)
             if not each.quoted and self._may_name(each.entity, namings[key], each.at, each.name_confidence):
                 yield Edit(each.at, each.at, each.name, each.name_confidence), key
+
+    def _continues(self, entity: Entity, gap: int, unit_start: int) -> bool:
+        """Whether the gap's sentence has referred to the entity, after which a name reads as someone new."""
+        before = bisect_left(entity.mentions, gap, key=lambda each: each.start)
+        last = entity.mentions[before - 1].start if before else -1
+        sentences = self._result.document.sentences or []
+        return last >= unit_start and span_around(sentences, last) == span_around(sentences, gap)
 
     def _may_name(self, entity: Entity, namings: list[Mention], position: int, confidence: float) -> bool:
         """Only what a reader has already met is named, and never within speech or a title."""

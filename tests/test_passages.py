@@ -52,6 +52,12 @@ def test_a_dropped_subject_is_written_in(fast):
     assert (passage.original_span(0, 2), passage.original_span(1, 4)) == ((7, 7), (7, 9))
 
 
+def test_a_name_does_not_break_into_a_sentence_that_has_its_subject(fast):
+    result = fast("我叫赵敏。我每天很早起床，然后去医院上班。")
+    assert [each.name for each in result.dropped] == ["赵敏"]
+    assert standalone(result, "sentence", min_confidence=0)[1].edits == ()
+
+
 def test_chunks_may_overlap_and_be_spans_or_strings(fast):
     places = [(0, 19), (11, 27), (19, 26)]
     found = standalone(fast(TEXT), places)
