@@ -58,7 +58,7 @@ everyday-fast: $(VENV)/installed-for-development
 
 everyday-accurate: $(VENV)/installed-for-development
 	$(EVERYDAY) data/everyday/corpora.yaml -c accurate -o $(WORK)/$@-first --epochs 6
-	$(EVERYDAY) data/everyday/with-ontonotes.yaml -c $(WORK)/$@-first/config.yaml -o $(WORK)/$@ --adapt --epochs 7 --members 3
+	$(EVERYDAY) data/everyday/with-ontonotes.yaml -c $(WORK)/$@-first/config.yaml -o $(WORK)/$@ --adapt --epochs 7 --members 2
 	cp $(WORK)/$@/everyday*.npz $(BUNDLED)/accurate
 
 paper-model: $(VENV)/installed

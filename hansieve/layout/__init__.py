@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from itertools import chain, pairwise
 
 from hansieve.document import Document, Layout, Span
@@ -73,7 +74,7 @@ def unwrapped(layout: Layout) -> str:
     return "".join(parts)
 
 
-def span_around(spans: list[Span], position: int) -> int | None:
+def span_around(spans: Sequence[Span], position: int) -> int | None:
     """The index of the span that holds this position, among spans in order that do not overlap."""
     index = bisect_right(spans, (position, float("inf"))) - 1
     return index if index >= 0 and position < spans[index][1] else None
