@@ -22,6 +22,10 @@ class Cost:
     megabytes: float
 
 
+def _median_cost(costs: list[Cost]) -> Cost:
+    return Cost(median(each.seconds for each in costs), median(each.megabytes for each in costs))
+
+
 def measure(*arguments: object, cores: int = 1, program: tuple[str, ...] = _COMMAND) -> Cost:
     allowed = sorted(os.sched_getaffinity(0))[-cores:]
     # GNU time forks from a small process; a child of this one would inherit its peak memory.
@@ -58,7 +62,7 @@ class DevRun:
     key: Path
     response: Path
     cost: Cost
-    yardstick: float  # taken just before
+    yardstick: float  # the median of those taken before each run
 
 
 @dataclass(frozen=True)
@@ -76,20 +80,23 @@ class Bench:
     ) -> Cost:
         """The median over the runs."""
         if (call := (preset, *program, *arguments)) not in self._costs:
-            costs = [
-                measure(*arguments, "-c", preset, cores=cores_for(preset), program=program)
-                for _ in range(runs)
-            ]
-            self._costs[call] = Cost(median(c.seconds for c in costs), median(c.megabytes for c in costs))
+            self._costs[call] = _median_cost(
+                [
+                    measure(*arguments, "-c", preset, cores=cores_for(preset), program=program)
+                    for _ in range(runs)
+                ]
+            )
         return self._costs[call]
 
     def on_dev(self, preset: str, *, as_text: bool, runs: int = 1) -> DevRun:
         key = self.dev_as_text if as_text else self.dev
         response = self.scratch / f"{preset}.{'jsonl' if as_text else 'conll'}"
         if response not in self._dev_runs:
-            yardstick = self.yardstick()
-            cost = self.cost(preset, "resolve", key, "-o", response, runs=runs)
-            self._dev_runs[response] = DevRun(key, response, cost, yardstick)
+            yardsticks, costs = [], []
+            for _ in range(runs):  # in turns, since a shared machine's speed drifts
+                yardsticks.append(self.yardstick())
+                costs.append(measure("resolve", key, "-o", response, "-c", preset, cores=cores_for(preset)))
+            self._dev_runs[response] = DevRun(key, response, _median_cost(costs), median(yardsticks))
         return self._dev_runs[response]
 
     @property

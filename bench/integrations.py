@@ -5,6 +5,7 @@ ratio of CPU times taken back to back. Other libraries' own work (tokenising, ta
 """
 
 import argparse
+import gc
 import io
 import json
 import statistics
@@ -84,6 +85,7 @@ def measure(data: Path, rounds: int) -> dict[str, float]:
     plain, integrations = calls(data)
     added = {}
     plain()
+    gc.freeze()  # or collections would be timed as they walk the objects of spaCy and PyTorch
     for name, call in integrations.items():
         call()  # models load at their first use
         added[name] = statistics.median(cpu_seconds(call) / cpu_seconds(plain) for _ in range(rounds)) - 1

@@ -19,7 +19,7 @@ _API = (
 _SENTENCE = "林晓雯是校长，她在这里工作了二十年。"
 _SIZE = 100_000
 _SHORT = 30
-_RUNS, _COLD_RUNS = 3, 7
+_RUNS, _FLOOR_RUNS = 3, 7
 _TURNS = [("user", 20), ("assistant", 180)] * 5  # with their lengths
 
 
@@ -56,21 +56,20 @@ def floors(bench: Bench) -> None:
         rows.append([title, form.format(floor), form.format(value), "yes" if is_met else "NO", basis])
 
     for preset, as_text, floor in (("fast", True, 8), ("fast", False, 8), ("paper", False, 22)):
-        run = bench.on_dev(preset, as_text=as_text, runs=_RUNS)
+        run = bench.on_dev(preset, as_text=as_text, runs=_FLOOR_RUNS)
         title = f"{preset}, dev {'as text' if as_text else 'with trees'}, times CoreNLP's speed"
         basis = f"{run.cost.seconds:.2f} s, yardstick {run.yardstick:.1f} s"
         add(title, "{:.1f}", floor, run.yardstick / run.cost.seconds, basis)
-    short, long = (
-        bench.cost("fast", "resolve", _prose_file(bench, _SIZE, each), runs=_RUNS).seconds
-        for each in (_SHORT, _SIZE)
-    )
+    files = [_prose_file(bench, _SIZE, each) for each in (_SHORT, _SIZE)]
+    in_turns = [[measure("resolve", file).seconds for file in files] for _ in range(_FLOOR_RUNS)]
+    short, long = map(median, zip(*in_turns, strict=True))
     basis = f"{short:.2f} s against {long:.2f} s"
     add(f"Texts of {_SHORT}, share of a long text's rate", "{:.2f}", 0.7, long / short, basis)
     million = bench.cost("fast", "resolve", _prose_file(bench, 1_000_000))
     basis = f"one run of {million.seconds:.0f} s"
     add("A million characters as one text, peak MB", "{:.0f}", 600, million.megabytes, basis, at_most=True)
-    cold = bench.cost("fast", "resolve", _sentence_file(bench), runs=_COLD_RUNS)
-    add("One sentence, cold, seconds", "{:.2f}", 0.4, cold.seconds, f"{_COLD_RUNS} runs", at_most=True)
+    cold = bench.cost("fast", "resolve", _sentence_file(bench), runs=_FLOOR_RUNS)
+    add("One sentence, cold, seconds", "{:.2f}", 0.4, cold.seconds, f"{_FLOOR_RUNS} runs", at_most=True)
     show("Floors: whole process, one core, medians; the yardstick estimates CoreNLP's time on dev", rows)
 
 
