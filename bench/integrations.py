@@ -26,6 +26,7 @@ from hansieve.integrations.stanza import add_coref
 
 MOST_ADDED = 0.2
 SENTENCES = 20
+Call = Callable[[], object]
 
 
 def through_format(resolver: Resolver, format_name: str, content: str) -> None:
@@ -34,8 +35,8 @@ def through_format(resolver: Resolver, format_name: str, content: str) -> None:
         formats.WRITERS[format_name](record, result)
 
 
-def calls(data: Path) -> tuple[Callable[[], object], dict[str, Callable[[], object]]]:
-    """The plain call, and each integration's way of resolving the same documents."""
+def calls(data: Path) -> dict[str, tuple[Call, Call]]:
+    """Each integration's way of resolving the documents, and the plain call that batches them as it does."""
     sentences = "".join(Lines(data / "ud-gsd/dev.simplified.conllu.gz")).strip().split("\n\n")
     parts = ["\n\n".join(sentences[n : n + SENTENCES]) + "\n\n" for n in range(0, len(sentences), SENTENCES)]
     conllu = "".join(f"# newdoc\n{part}" for part in parts)
@@ -61,20 +62,26 @@ def calls(data: Path) -> tuple[Callable[[], object], dict[str, Callable[[], obje
     stanza_docs = [CoNLL.conll2doc(input_str=part) for part in parts]
     nlp = spacy.blank("zh")
     component, spacy_docs = nlp.add_pipe("hansieve"), list(map(nlp.make_doc, texts))
-    return lambda: list(resolver(texts)), {
+    batched: dict[str, Call] = {
         "CoNLL-U, read and written": partial(through_format, resolver, "conllu", conllu),
         "e2e, read and written": partial(through_format, resolver, "e2e", e2e),
-        "Stanza document": lambda: [add_coref(doc, resolver) for doc in stanza_docs],
         "spaCy component": lambda: list(component.pipe(spacy_docs)),
         "jieba user dictionary": lambda: list(with_dictionary(texts)),
         "Segmented text": lambda: list(resolver([*map(Document.from_segmented, words)])),
         "Names, aliases and pairs apart": lambda: list(with_names(texts)),
-        "Given mentions": lambda: [resolver(t, {"mentions": s}) for t, s in zip(texts, proper, strict=True)],
         "Given speakers": lambda: list(resolver([*map(Document.from_turns, turns)])),
+    }
+    singly: dict[str, Call] = {
+        "Stanza document": lambda: [add_coref(doc, resolver) for doc in stanza_docs],
+        "Given mentions": lambda: [resolver(t, {"mentions": s}) for t, s in zip(texts, proper, strict=True)],
+    }
+    return {
+        **{name: (call, lambda: list(resolver(texts))) for name, call in batched.items()},
+        **{name: (call, lambda: list(map(resolver, texts))) for name, call in singly.items()},
     }
 
 
-def cpu_seconds(call: Callable[[], object]) -> float:
+def cpu_seconds(call: Call) -> float:
     start = time.process_time()
     call()
     return time.process_time() - start
@@ -82,11 +89,9 @@ def cpu_seconds(call: Callable[[], object]) -> float:
 
 def measure(data: Path, rounds: int) -> dict[str, float]:
     """The share of the plain call's time that each integration adds."""
-    plain, integrations = calls(data)
-    added = {}
-    plain()
+    integrations, added = calls(data), {}
     gc.freeze()  # or collections would be timed as they walk the objects of spaCy and PyTorch
-    for name, call in integrations.items():
+    for name, (call, plain) in integrations.items():
         call()  # models load at their first use
         added[name] = statistics.median(cpu_seconds(call) / cpu_seconds(plain) for _ in range(rounds)) - 1
     return added
@@ -95,7 +100,7 @@ def measure(data: Path, rounds: int) -> dict[str, float]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     added = measure(options.data, options.rounds)
