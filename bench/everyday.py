@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from cases import passes, read_cases
-from harness import Bench, cores_for, measure, show
+from harness import Bench, measure, measure_preset, show
 
 from hansieve import Resolver, rewrite
 
@@ -111,7 +111,7 @@ def novel(bench: Bench) -> None:
     cast = json.loads(path.with_name("novel-cast.json").read_text(encoding="utf-8"))
     for preset in bench.presets:
         out = bench.scratch / "novel.jsonl"
-        cost = measure("resolve", path, "-c", preset, "-o", out, cores=cores_for(preset))
+        cost = measure_preset(preset, "resolve", path, "-o", out)
         (record,) = _records(out)
         spans = sorted(
             (start, end, number) for number, each in enumerate(record["clusters"]) for start, end in each

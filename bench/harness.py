@@ -57,6 +57,10 @@ def cores_for(preset: str) -> int:
     return 2 if preset == "accurate" else 1
 
 
+def measure_preset(preset: str, *arguments: object, program: tuple[str, ...] = _COMMAND) -> Cost:
+    return measure(*arguments, "-c", preset, cores=cores_for(preset), program=program)
+
+
 @dataclass(frozen=True)
 class DevRun:
     key: Path
@@ -75,27 +79,33 @@ class Bench:
     _costs: dict[tuple[object, ...], Cost] = field(default_factory=dict)
     _dev_runs: dict[Path, DevRun] = field(default_factory=dict)
 
+    def costs(
+        self, preset: str, calls: list[tuple[object, ...]], runs: int = 1, program: tuple[str, ...] = _COMMAND
+    ) -> list[Cost]:
+        """Each call's median. The calls take turns, since a shared machine's speed drifts."""
+        keys = {call: (preset, *program, *call) for call in calls}
+        samples: dict[tuple[object, ...], list[Cost]] = {
+            call: [] for call in calls if keys[call] not in self._costs
+        }
+        for _ in range(runs):
+            for call, costs in samples.items():
+                costs.append(measure_preset(preset, *call, program=program))
+        self._costs.update({keys[call]: _median_cost(costs) for call, costs in samples.items()})
+        return [self._costs[keys[call]] for call in calls]
+
     def cost(
         self, preset: str, *arguments: object, runs: int = 1, program: tuple[str, ...] = _COMMAND
     ) -> Cost:
-        """The median over the runs."""
-        if (call := (preset, *program, *arguments)) not in self._costs:
-            self._costs[call] = _median_cost(
-                [
-                    measure(*arguments, "-c", preset, cores=cores_for(preset), program=program)
-                    for _ in range(runs)
-                ]
-            )
-        return self._costs[call]
+        return self.costs(preset, [arguments], runs, program)[0]
 
     def on_dev(self, preset: str, *, as_text: bool, runs: int = 1) -> DevRun:
         key = self.dev_as_text if as_text else self.dev
         response = self.scratch / f"{preset}.{'jsonl' if as_text else 'conll'}"
         if response not in self._dev_runs:
             yardsticks, costs = [], []
-            for _ in range(runs):  # in turns, since a shared machine's speed drifts
+            for _ in range(runs):
                 yardsticks.append(self.yardstick())
-                costs.append(measure("resolve", key, "-o", response, "-c", preset, cores=cores_for(preset)))
+                costs.append(measure_preset(preset, "resolve", key, "-o", response))
             self._dev_runs[response] = DevRun(key, response, _median_cost(costs), median(yardsticks))
         return self._dev_runs[response]
 

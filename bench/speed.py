@@ -60,9 +60,8 @@ def floors(bench: Bench) -> None:
         title = f"{preset}, dev {'as text' if as_text else 'with trees'}, times CoreNLP's speed"
         basis = f"{run.cost.seconds:.2f} s, yardstick {run.yardstick:.1f} s"
         add(title, "{:.1f}", floor, run.yardstick / run.cost.seconds, basis)
-    files = [_prose_file(bench, _SIZE, each) for each in (_SHORT, _SIZE)]
-    in_turns = [[measure("resolve", file).seconds for file in files] for _ in range(_FLOOR_RUNS)]
-    short, long = map(median, zip(*in_turns, strict=True))
+    calls = [("resolve", _prose_file(bench, _SIZE, each)) for each in (_SHORT, _SIZE)]
+    short, long = (cost.seconds for cost in bench.costs("fast", calls, _FLOOR_RUNS))
     basis = f"{short:.2f} s against {long:.2f} s"
     add(f"Texts of {_SHORT}, share of a long text's rate", "{:.2f}", 0.7, long / short, basis)
     million = bench.cost("fast", "resolve", _prose_file(bench, 1_000_000))
